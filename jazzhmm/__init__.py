@@ -1,0 +1,56 @@
+"""Explain the harmony of a jazz chord chart."""
+
+from importlib import import_module
+from pkgutil import extend_path
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+# Python started in a clone finds this folder, but grammar/, corpus/ and evaluation/ only join it on install.
+__path__ = extend_path(__path__, __name__)
+
+if TYPE_CHECKING:
+    from jazzhmm.analysis.result import Analysis as Analysis
+    from jazzhmm.analysis.systems import analyse as analyse
+    from jazzhmm.ccg.grammar import Grammar as Grammar
+    from jazzhmm.ccg.loader import load_grammar as load_grammar
+    from jazzhmm.corpora import load_corpus as load_corpus
+    from jazzhmm.errors import JazzError as JazzError
+    from jazzhmm.models.model import Model as Model
+    from jazzhmm.models.model import train as train
+    from jazzhmm.models.storage import load_model as load_model
+    from jazzhmm.models.storage import save_model as save_model
+    from jazzhmm.music.chart import Chart as Chart
+    from jazzhmm.options import ParserOptions as ParserOptions
+    from jazzhmm.options import Smoothing as Smoothing
+    from jazzhmm.readers import read as read
+
+_HOMES = {
+    "Analysis": "analysis.result",
+    "Chart": "music.chart",
+    "Grammar": "ccg.grammar",
+    "JazzError": "errors",
+    "Model": "models.model",
+    "ParserOptions": "options",
+    "Smoothing": "options",
+    "analyse": "analysis.systems",
+    "load_corpus": "corpora",
+    "load_grammar": "ccg.loader",
+    "load_model": "models.storage",
+    "read": "readers",
+    "save_model": "models.storage",
+    "train": "models.model",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    """Import each public name on first use, so that `import jazzhmm` costs nothing."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'jazzhmm' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"jazzhmm.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

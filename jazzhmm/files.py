@@ -1,0 +1,72 @@
+"""Reading text and writing files, with failures as our own errors."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from jazzhmm.errors import JazzError
+
+MAX_BYTES = 50_000_000
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def _reporting(path: StrPath, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise JazzError(f"{os.fspath(path)}: cannot {verb} it: {error.strerror or error}") from error
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    """All of a stream, refusing one past the size limit."""
+    data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise JazzError(f"{name}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
+    return data
+
+
+def read_bytes(path: StrPath) -> bytes:
+    with _reporting(path, "read"), open(path, "rb") as stream:
+        return read_stream(stream, os.fspath(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text in `data`, with every kind of line ending made a newline."""
+    from charset_normalizer import from_bytes
+
+    # Chord charts are nothing like prose, so the library's test for garbled text is turned off.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=100).best()
+    if match is None or "\0" in str(match):
+        raise JazzError(f"{name}: not a text file")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: StrPath) -> str:
+    return decode(read_bytes(path), os.fspath(path))
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace the file at `path` only once all are written."""
+    with _reporting(path, "write"):
+        if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must not be replaced
+            with open(path, "wb") as stream:
+                yield stream
+            return
+        target = Path(os.path.realpath(path))
+        partial = target.with_name(f".jazzhmm-{os.urandom(6).hex()}.partial")
+        try:
+            with open(partial, "xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            os.replace(partial, target)
+        finally:
+            partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Plain musical values: pitches, chords, charts and the tonal space."""

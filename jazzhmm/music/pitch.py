@@ -1,0 +1,20 @@
+"""Pitch classes (C = 0) and the names that notes and intervals go by."""
+
+NOTE_NAMES = ("C", "Db", "D", "Eb", "E", "F", "Gb", "G", "Ab", "A", "Bb", "B")
+
+_LETTERS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
+_DEGREES = {"I": 0, "II": 2, "III": 4, "IV": 5, "V": 7, "VI": 9, "VII": 11}
+
+
+def _alteration(name: str) -> int:
+    return name.count("#") + name.count("♯") - name.count("b") - name.count("♭")
+
+
+def pitch_class(note: str) -> int:
+    """The pitch class of a note name such as `Bb`."""
+    return (_LETTERS[note[0].upper()] + _alteration(note[1:])) % 12
+
+
+def semitones(numeral: str) -> int:
+    """The interval that a Roman numeral such as `bVII` names, as semitones above I."""
+    return (_DEGREES[numeral.lstrip("b♭#♯")] + _alteration(numeral)) % 12

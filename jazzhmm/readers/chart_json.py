@@ -1,0 +1,97 @@
+"""Charts as JSON: one object, a list of them, or one a line. An analysis is also a chart."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from jazzhmm.errors import ChartError, located, quoted
+from jazzhmm.music.chart import Chart, tidy
+from jazzhmm.music.chords import Chord
+from jazzhmm.readers.symbols import read_chord
+
+FORMAT_VERSION = 1
+_MAX_BEATS = 100_000
+
+
+def is_json(text: str) -> bool:
+    return re.match(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]', text) is not None
+
+
+def is_json_lines(text: str) -> bool:
+    return re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text) is not None
+
+
+def read_json(text: str, source: str) -> Iterator[Chart | ChartError]:
+    """Each chart of one JSON document, or the error that stands in its place."""
+    with located(source):
+        document = _parse(text)
+    if not isinstance(document, list):
+        yield _attempt(document, source)
+    else:
+        yield from (_attempt(item, source, f"tune {number}") for number, item in enumerate(document, 1))
+
+
+def read_json_lines(text: str, source: str) -> Iterator[Chart | ChartError]:
+    """The chart on each line, or the error that stands in its place."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            try:
+                yield from read_json(line, f"{source}, line {number}")
+            except ChartError as error:
+                yield error
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_fields)
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if "\n" in text else ""
+        raise ChartError(f"not valid JSON at {line}column {error.colno}: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise ChartError("JSON that is nested too deeply, or holds too long a number") from None
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An object whose names count in any letter case, and where null is the same as absent."""
+    return {name.strip().lower(): value for name, value in pairs if value is not None}
+
+
+def _attempt(item: Any, *places: str) -> Chart | ChartError:
+    title = item.get("title", "") if isinstance(item, dict) else ""
+    try:
+        with located(*places, quoted(title) if title else ""):
+            return _chart(item, title)
+    except ChartError as error:
+        return error
+
+
+def _chart(item: Any, title: Any) -> Chart:
+    if not isinstance(item, dict) or not isinstance(item.get("chords"), list):
+        raise ChartError('a chart is an object with a list of "chords"')
+    if item.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise ChartError(f"format version {quoted(item['format_version'])} needs a newer jazzhmm")
+    if isinstance(title, list | dict):
+        raise ChartError('"title" must be text')
+    beats_per_bar = _beats(item, "beats_per_bar", 4)
+    if not isinstance(beats_per_bar, int):
+        raise ChartError('"beats_per_bar" must be a whole number')
+    chords: list[Chord] = []
+    durations: list[float] = []
+    for number, fields in enumerate(item["chords"], 1):
+        with located(f"chord {number}"):
+            if not isinstance(fields, dict) or not isinstance(fields.get("symbol"), str):
+                raise ChartError('a chord is an object with a "symbol", such as {"symbol": "Dm7"}')
+            chords.append(read_chord(fields["symbol"].strip()))
+            durations.append(_beats(fields, "duration", beats_per_bar))
+    return Chart(tuple(chords), tuple(durations), str(title), beats_per_bar)
+
+
+def _beats(fields: dict[str, Any], name: str, default: float) -> float:
+    value = fields.get(name, default)
+    try:
+        if not isinstance(value, bool) and 0.001 <= float(value) <= _MAX_BEATS:
+            return tidy(float(value))
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ChartError(f'"{name}" must be a number of beats from 0.001 to {_MAX_BEATS:,}, not {quoted(value)}')
