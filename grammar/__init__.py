@@ -1,0 +1,1 @@
+"""The jazz grammar, as a data file."""

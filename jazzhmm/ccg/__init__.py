@@ -1,0 +1,1 @@
+"""The combinatory categorial grammar: its language, categories, meanings and compiled tables."""

@@ -1,0 +1,116 @@
+"""The derivation that a tune's annotations describe, found by shift and reduce."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from jazzhmm.ccg.categories import ATOMIC, BACKWARD
+from jazzhmm.ccg.grammar import Grammar
+from jazzhmm.ccg.rules import Rule
+from jazzhmm.ccg.signs import Sign
+from jazzhmm.errors import CombinationError
+from jazzhmm.music.chords import Chord
+
+
+class Annotation(NamedTuple):
+    """A chord's entry. After the chord, `closes` later conjuncts end, and then one `opens` or not."""
+
+    entry: str
+    closes: int = 0
+    opens: bool = False
+
+
+class AnnotationError(CombinationError):
+    """The annotations do not derive. `chord` is the index of the one at fault."""
+
+    def __init__(self, message: str, chord: int = 0) -> None:
+        super().__init__(message)
+        self.chord = chord
+
+
+class _Stack(NamedTuple):
+    """`sign` is on top and ends at chord `end`. A marker after it blocks reduction across its end."""
+
+    sign: Sign
+    end: int
+    below: "_Stack | None"
+    depth: int
+    marked: bool = False
+
+
+def derive(grammar: Grammar, chords: Sequence[Chord], annotations: Sequence[Annotation]) -> Sign:
+    plain = [rule for rule in grammar.combinators.values() if not rule.coordinates]
+    coordinations = [rule for rule in grammar.combinators.values() if rule.coordinates]
+    stacks: list[_Stack] = []
+    for index, (chord, annotation) in enumerate(zip(chords, annotations, strict=True)):
+        try:
+            signs = grammar.signs(annotation.entry, chord)
+            stacks = _shallowest(_push(s, sign, index, plain) for s in stacks or [None] for sign in signs)
+            for _ in range(annotation.closes):
+                stacks = _close(stacks, coordinations, plain)
+        except CombinationError as error:
+            raise AnnotationError(str(error), index) from None
+        if annotation.opens:
+            stacks = [stack._replace(marked=True) for stack in stacks]
+    for stack in stacks:
+        if stack.below is None and not stack.marked and stack.sign.category.kind == ATOMIC:
+            return stack.sign
+    raise _diagnose(stacks[0])
+
+
+def _combine(rules: Sequence[Rule], left: Sign, right: Sign) -> Sign | None:
+    for rule in rules:
+        if (rule.premises[0].kind, rule.premises[1].kind) == (left.category.kind, right.category.kind):
+            applies, category = rule.infer((left.category, right.category))
+            if applies:
+                return Sign.combined(rule, left, right, category)
+    return None
+
+
+def _push(stack: _Stack | None, sign: Sign, end: int, rules: Sequence[Rule]) -> _Stack:
+    while stack is not None and not stack.marked and (reduced := _combine(rules, stack.sign, sign)):
+        stack, sign = stack.below, reduced
+    return _Stack(sign, end, stack, stack.depth + 1 if stack else 1)
+
+
+def _shallowest(candidates: Iterable[_Stack]) -> list[_Stack]:
+    """Where an entry has several categories each is tried, until a neighbour reduces only some of them."""
+    stacks = list(candidates)
+    depth = min(stack.depth for stack in stacks)
+    return list({stack.sign.category: stack for stack in stacks if stack.depth == depth}.values())
+
+
+def _close(stacks: list[_Stack], coordinations: Sequence[Rule], plain: Sequence[Rule]) -> list[_Stack]:
+    closed = [
+        _push(stack.below.below, sign, stack.end, plain)
+        for stack in stacks
+        if stack.below
+        and stack.below.marked
+        and (sign := _combine(coordinations, stack.below.sign, stack.sign))
+    ]
+    if closed:
+        return _shallowest(closed)
+    top, below = stacks[0], stacks[0].below
+    if below is None:
+        raise CombinationError("this bracket closes no conjunct")
+    verb = "coordinates" if below.marked else "joins, inside the conjunct that ends here,"
+    raise CombinationError(f"no combinator {verb} {below.sign.category} and {top.sign.category}")
+
+
+def _diagnose(top: _Stack) -> AnnotationError:
+    """The first place where reduction stuck."""
+    stacks = [top]
+    while below := stacks[-1].below:
+        stacks.append(below)
+    stack, *later = reversed(stacks)
+    if later and not stack.marked and stack.sign.category.kind == ATOMIC != later[0].sign.category.kind:
+        stack, *later = later
+    category = stack.sign.category
+    if stack.marked:
+        return AnnotationError("the conjunct that follows is never closed", stack.end)
+    if category.kind == BACKWARD:
+        return AnnotationError(f"it needs {category.second} before it", stack.end + 1 - stack.sign.length)
+    if not later:
+        return AnnotationError(f"the tune ends while {category.second} is still awaited", stack.end)
+    return AnnotationError(
+        f"no combinator joins {category} to what follows, {later[0].sign.category}", stack.end
+    )

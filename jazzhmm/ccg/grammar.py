@@ -1,0 +1,74 @@
+"""A loaded grammar: entries to put on chords, and combinators to join the resulting signs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from jazzhmm.ccg.lexicon import Entry
+from jazzhmm.ccg.normal_form import Preference
+from jazzhmm.ccg.rules import Rule
+from jazzhmm.ccg.signs import Sign
+from jazzhmm.errors import CombinationError, quoted, suggestion
+from jazzhmm.music.chords import Chord
+from jazzhmm.readers.symbols import read_chord
+
+if TYPE_CHECKING:
+    from jazzhmm.ccg.tables import Tables
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Grammar:
+    """`source` names the file. `entries` includes those that the lexical rules derive."""
+
+    source: str
+    entries: Mapping[str, Entry]
+    combinators: Mapping[str, Rule]
+    preferences: tuple[Preference, ...]
+
+    @cached_property
+    def tables(self) -> "Tables":
+        """The grammar compiled for the parser."""
+        from jazzhmm.ccg.tables import compile_tables
+
+        return compile_tables(self)
+
+    def signs(self, entry: str, chord: str | Chord) -> list[Sign]:
+        """An entry put on a chord: one sign for each of its categories."""
+        found = _named(self.entries, "entry", entry)
+        if isinstance(chord, str):
+            chord = read_chord(chord)
+        if chord.root is None or chord.quality not in found.qualities:
+            classes = " or ".join(found.classes)
+            raise CombinationError(f"{entry} needs a chord of class {classes}, and {chord.symbol} is not one")
+        form = found.form(chord.root)
+        return [Sign(category.transposed(chord.root), form, found) for category in found.categories]
+
+    def sign(self, entry: str, chord: str | Chord) -> Sign:
+        """An entry that has one category, put on a chord."""
+        signs = self.signs(entry, chord)
+        if len(signs) > 1:
+            raise CombinationError(f"{entry} has {len(signs)} categories: choose one from Grammar.signs")
+        return signs[0]
+
+    def combine(self, combinator: str, left: Sign, right: Sign) -> Sign:
+        """Join two neighbouring signs by a named combinator, or say why it does not apply."""
+        rule = _named(self.combinators, "combinator", combinator)
+        categories = (left.category, right.category)
+        applies, category = rule.infer(categories)
+        if not applies:
+            raise CombinationError(
+                f"{combinator} does not join {left.category} and {right.category}: {rule.objection(categories)}"
+            )
+        return Sign.combined(rule, left, right, category)
+
+    def __repr__(self) -> str:
+        return f"<Grammar {self.source}: {len(self.entries)} entries, {len(self.combinators)} combinators>"
+
+
+def _named(things: Mapping[str, T], kind: str, name: str) -> T:
+    if name not in things:
+        raise CombinationError(f"the grammar has no {kind} {quoted(name)}{suggestion(name, things)}")
+    return things[name]

@@ -1,0 +1,101 @@
+"""Reading a combinator or a lexical rule from a grammar file."""
+
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+from lark import Token
+
+from jazzhmm.ccg import rules
+from jazzhmm.ccg.categories import ATOMIC, BACKWARD, FORWARD, function_set
+from jazzhmm.ccg.meanings import MeaningReader, type_of
+from jazzhmm.ccg.rules import ALWAYS, NEVER, Condition, Pattern, Rule, Side, Test
+from jazzhmm.ccg.source import Node, Source
+from jazzhmm.music.pitch import semitones
+
+KINDS = {None: ATOMIC, "-": ATOMIC, "–": ATOMIC, "/": FORWARD, "/c": FORWARD, "\\": BACKWARD}
+
+
+def read_functions(token: Token) -> int:
+    """The set of functions in `:D|T`."""
+    return function_set(token[1:].split("|"))
+
+
+class RuleReader:
+    """Reads one rule, keeping track of the variables that its premises bind."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.halves: set[str] = set()
+        self.types: dict[str, str] = {}
+
+    def read(self, node: Node) -> Rule:
+        name, description, *above, label, conclusion = node.children
+        lexical = node.data == "lexical_rule"
+        written = [above] if lexical else [premise.children for premise in above]
+        premises = tuple(self._premise(pattern, variable) for pattern, variable in written)
+        result, meaning, condition, cadential_if = conclusion.children
+        pattern = self._pattern(result, binding=False)
+        if cadential_if is not None and pattern.kind != FORWARD:
+            raise self.source.error(cadential_if, "only a forward slash can be cadential")
+        return Rule(
+            name=str(name),
+            description=description[1:-1],
+            label=str(label),
+            premises=premises,
+            variables=tuple(self.types),
+            condition=self._condition(condition) if condition else ALWAYS,
+            conclusion=pattern,
+            cadential_if=self._condition(cadential_if) if cadential_if else NEVER,
+            meaning=MeaningReader(self.source, self.types, lexical).read(meaning, pattern.kind),
+        )
+
+    def _premise(self, node: Node, variable: Token | None) -> Pattern:
+        pattern = self._pattern(node, binding=True)
+        if variable is not None and (variable in self.types or not variable[0].islower()):
+            raise self.source.error(variable, "each premise's meaning needs a lower-case name of its own")
+        self.types[str(variable or "")] = type_of(pattern.kind)
+        return pattern
+
+    def _pattern(self, node: Node, binding: bool) -> Pattern:
+        first, joint, second = node.children
+        sides = (self._side(side, binding) for side in (first, second or first))
+        return Pattern(KINDS[joint and str(joint)], next(sides), next(sides), joint == "/c")
+
+    def _side(self, node: Node, binding: bool) -> Side:
+        variable, other = node.children
+        if node.data == "intersection":
+            if binding:
+                raise self.source.error(node, "an intersection belongs in a conclusion")
+            return Side(self._half(variable), shared_with=self._half(other))
+        if binding:
+            self.halves.add(variable)
+        return Side(self._half(variable), read_functions(other) if other else None)
+
+    def _half(self, variable: Token) -> str:
+        if variable not in self.halves:
+            raise self.source.error(variable, f"no premise binds {variable}")
+        return str(variable)
+
+    def _condition(self, node: Node) -> Condition:
+        clauses = tuple(tuple(map(self._test, clause.children)) for clause in node.children)
+        return Condition(clauses, self.source.excerpt(node).removeprefix("if "))
+
+    def _test(self, node: Node) -> Test:
+        negated, test = node.children
+        relation: Any
+        match test.data, *test.children:
+            case "state", sign, verb:
+                if sign not in self.types:
+                    raise self.source.error(sign, f"no premise binds {sign}")
+                field = "cadential" if verb == "is" else "ends_cadential"
+                return Test(attrgetter(field), (str(sign),), bool(negated))
+            case "halves", first, verb, second:
+                relation, operands = rules.admits if verb == "admits" else rules.overlaps, [first, second]
+            case "roots", *operands, numeral:
+                relation = partial(rules.root_above, semitones(numeral or "I"))
+            case "named_function", *operands, function:
+                relation = partial(rules.has_function, function_set(function))
+            case _, *operands:
+                relation = rules.same_function
+        return Test(relation, tuple(map(self._half, operands)), bool(negated))

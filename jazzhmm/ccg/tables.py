@@ -1,0 +1,104 @@
+"""A grammar compiled to integer tables, so that charts hold only numbers."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jazzhmm.ccg.categories import Category
+from jazzhmm.ccg.closure import Closure
+from jazzhmm.ccg.lexicon import Entry
+from jazzhmm.ccg.normal_form import Bracketing, find_shapes
+from jazzhmm.ccg.rules import Rule
+from jazzhmm.errors import located
+
+if TYPE_CHECKING:
+    from jazzhmm.ccg.grammar import Grammar
+
+
+class Arrays(NamedTuple):
+    """With C categories, R combinators, S shapes and L lexical categories."""
+
+    lexical_entry: NDArray[np.int32]  # (L,) the entry that each belongs to
+    lexical_category: NDArray[np.int32]  # (12, L) its number on each root
+    kind: NDArray[np.int32]  # (C,)
+    first_product: NDArray[np.int32]  # (C, C) where the pair's rows of `products` begin, or 0 if it has none
+    products: NDArray[np.int32]  # rows of (rule, result, whether the next row is for the same pair)
+    coordinates: NDArray[np.bool_]  # (R,)
+    shape_after: NDArray[np.int32]  # (R, S, S) the result's shape, or -1 where the normal form forbids it
+    useful: NDArray[np.bool_]  # (2, S) whether a shape can serve inside the tune, and at its end
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """`warnings` names each preference of the normal form that this grammar cannot honour."""
+
+    entries: tuple[Entry, ...]
+    rules: tuple[Rule, ...]
+    categories: list[Category]
+    arrays: Arrays
+    warnings: tuple[str, ...]
+
+
+def compile_tables(grammar: "Grammar") -> Tables:
+    entries, rules = tuple(grammar.entries.values()), tuple(grammar.combinators.values())
+    owners = [number for number, entry in enumerate(entries) for _ in entry.categories]
+    lexical = [[c.transposed(root) for entry in entries for c in entry.categories] for root in range(12)]
+    with located(grammar.source):
+        closure = Closure((category for row in lexical for category in row), rules)
+        avoided, warnings = _normal_form(grammar, closure)
+        shapes = find_shapes(rules, avoided)
+
+    numbers = {category: number for number, category in enumerate(closure.categories)}
+    shape_after = np.full((len(rules), shapes.total, shapes.total), -1, dtype=np.int32)
+    for move, shape in shapes.moves.items():
+        shape_after[move] = shape
+    arrays = Arrays(
+        np.array(owners, dtype=np.int32),
+        np.array([[numbers[category] for category in row] for row in lexical], dtype=np.int32),
+        np.array([category.kind for category in closure.categories], dtype=np.int32),
+        *_product_table(closure),
+        np.array([rule.coordinates for rule in rules], dtype=bool),
+        shape_after,
+        np.array([[shape in part for shape in range(shapes.total)] for part in (shapes.inner, shapes.final)]),
+    )
+    return Tables(entries, rules, closure.categories, arrays, warnings)
+
+
+def _normal_form(grammar: "Grammar", closure: Closure) -> tuple[list[Bracketing], tuple[str, ...]]:
+    """The derivations to avoid, and a warning for each reason that a preference had to be set aside."""
+    avoided = []
+    set_aside: dict[str, list[str]] = {}
+    for preference in grammar.preferences:
+        if missing := sorted(preference.labels - closure.products.keys()):
+            reason = f"no combinator has the label {missing[0]}"
+        elif not closure.is_safe(preference):
+            reason = "the preferred derivation does not always exist"
+        else:
+            avoided.append(preference.avoided)
+            continue
+        set_aside.setdefault(reason, []).append(str(preference.line))
+    return avoided, tuple(
+        f"{grammar.source}, line {', '.join(lines)}: this part of the normal form is set aside, as {reason}"
+        for reason, lines in set_aside.items()
+    )
+
+
+def _product_table(closure: Closure) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    size = len(closure.categories)
+    rows = np.hstack(
+        [
+            np.array([[-1], [0], [0]]),  # row 0 stands for "no product"
+            *(
+                np.stack([left * size + right, np.full_like(result, rule), result])
+                for rule, (left, right, result) in enumerate(closure.products.values())
+            ),
+        ]
+    )
+    pairs, rule, result = rows[:, np.argsort(rows[0], kind="stable")]
+    more = np.append(pairs[1:] == pairs[:-1], False)
+    starts = np.flatnonzero(~more[:-1]) + 1
+    first = np.zeros(size * size, dtype=np.int32)
+    first[pairs[starts]] = starts
+    return first.reshape(size, size), np.column_stack([rule, result, more]).astype(np.int32)
