@@ -1,0 +1,29 @@
+"""Annotated corpora: the reference corpus, the bundled one, or a user's file in the format of either."""
+
+import os
+from importlib.resources import files
+
+from jazzhmm.corpora.columns import is_columns, read_columns
+from jazzhmm.corpora.reference import fetch_reference
+from jazzhmm.corpora.sheets import read_sheets
+from jazzhmm.corpora.tune import AnnotatedTune
+from jazzhmm.errors import CorpusError
+from jazzhmm.files import StrPath, read_text
+
+
+def load_corpus(corpus: StrPath = "bundled") -> list[AnnotatedTune]:
+    """The tunes of `"bundled"`, of `"reference"`, or of a file."""
+    if corpus == "bundled":
+        parts = sorted(files("jazzhmm.corpus").iterdir(), key=lambda part: part.name)
+        texts = {part.name: part.read_text("utf-8") for part in parts if part.name.endswith(".tunes")}
+    else:
+        path = fetch_reference() if corpus == "reference" else corpus
+        texts = {os.fspath(path): read_text(path)}
+    return [tune for source, text in texts.items() for tune in read_corpus(text, source)]
+
+
+def read_corpus(text: str, source: str = "corpus") -> list[AnnotatedTune]:
+    tunes = read_columns(text, source) if is_columns(text) else read_sheets(text, source)
+    if not tunes:
+        raise CorpusError(f'{source}: no annotated tunes; each starts with "title:" or "Chords for"')
+    return tunes
