@@ -6,7 +6,18 @@ from contextlib import contextmanager
 
 
 class JazzError(Exception):
-    """Something is wrong with the input. The message says what and where."""
+    """Something is wrong with the input. `message` is one line that says what and where.
+
+    `excerpt` holds any lines that show the place.
+    """
+
+    def __init__(self, message: str, *excerpt: str) -> None:
+        super().__init__(message, *excerpt)
+        self.message = message
+        self.excerpt = excerpt
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
 
 
 class ChartError(JazzError):
@@ -28,9 +39,9 @@ class CombinationError(JazzError):
 class GrammarError(JazzError):
     """A grammar file is wrong. Where the fault has a place, `excerpt` is its line over a caret."""
 
-    def __init__(self, message: str, excerpt: str = "") -> None:
-        super().__init__(f"{message}\n{excerpt}" if excerpt else message)
-        self.excerpt = excerpt
+
+class JazzWarning(UserWarning):
+    """The work goes on, but not quite as the input asked."""
 
 
 @contextmanager
@@ -40,7 +51,7 @@ def located(*places: str) -> Iterator[None]:
         yield
     except JazzError as error:
         if where := ", ".join(filter(None, places)):
-            raise type(error)(f"{where}: {error}") from None
+            raise type(error)(f"{where}: {error.message}", *error.excerpt) from None
         raise
 
 
@@ -49,6 +60,11 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     spellings = {choice.lower(): choice for choice in choices}
     close = difflib.get_close_matches(word[:80].lower(), spellings, n=1)
     return f" (did you mean {spellings[close[0]]}?)" if close else ""
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 entry`, `2 entries`"""
+    return f"{number:,} {noun if number == 1 else noun[:-1] + 'ies' if noun.endswith('y') else noun + 's'}"
 
 
 def quoted(value: object) -> str:

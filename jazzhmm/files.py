@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,7 +15,8 @@ StrPath = str | os.PathLike[str]
 
 
 @contextmanager
-def _reporting(path: StrPath, verb: str) -> Iterator[None]:
+def reporting(path: StrPath, verb: str) -> Iterator[None]:
+    """Turn the operating system's errors into ours."""
     try:
         yield
     except OSError as error:
@@ -31,19 +32,20 @@ def read_stream(stream: BinaryIO, name: str) -> bytes:
 
 
 def read_bytes(path: StrPath) -> bytes:
-    with _reporting(path, "read"), open(path, "rb") as stream:
+    with reporting(path, "read"), open(path, "rb") as stream:
         return read_stream(stream, os.fspath(path))
 
 
 def decode(data: bytes, name: str) -> str:
-    """The text in `data`, with every kind of line ending made a newline."""
-    from charset_normalizer import from_bytes
+    """UTF-8, UTF-16 or Windows text, with every kind of line ending made a newline."""
+    # Statistical detectors take short charts such as "C7 C°7" for the wrong encoding. This one has fixed rules.
+    from ftfy import guess_bytes
 
-    # Chord charts are nothing like prose, so the library's test for garbled text is turned off.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=100).best()
-    if match is None or "\0" in str(match):
-        raise JazzError(f"{name}: not a text file")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    with suppress(UnicodeError):
+        text, _ = guess_bytes(data)
+        if "\0" not in text:
+            return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    raise JazzError(f"{name}: not a text file; if it is one, save it with the UTF-8 encoding")
 
 
 def read_text(path: StrPath) -> str:
@@ -53,7 +55,7 @@ def read_text(path: StrPath) -> str:
 @contextmanager
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
     """A stream whose bytes replace the file at `path` only once all are written."""
-    with _reporting(path, "write"):
+    with reporting(path, "write"):
         if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must not be replaced
             with open(path, "wb") as stream:
                 yield stream

@@ -44,9 +44,7 @@ class Closure:
         codes = np.unique([np.ravel_multi_index(_fields(category), _FIELDS) for category in lexical])
         while True:
             if len(codes) > MAX_CATEGORIES:
-                raise GrammarError(
-                    f"the combinators make more than the limit of {MAX_CATEGORIES:,} categories"
-                )
+                raise GrammarError(f"the combinators make more than the limit of {MAX_CATEGORIES:,} categories")
             found = [self._apply(rule, codes) for rule in rules]
             known = np.zeros(np.prod(_FIELDS), dtype=bool)
             for part in (codes, *(products.result for products in found)):
@@ -93,13 +91,9 @@ class Closure:
             order = np.argsort(results.astype(np.int16), kind="stable")
             counts = np.bincount(results, minlength=len(self.categories))
             usable &= counts[wanted] > 0
-            picks = (np.cumsum(counts) - counts)[wanted] + (rng.random(len(cases)) * counts[wanted]).astype(
-                int
-            )
+            picks = (np.cumsum(counts) - counts)[wanted] + (rng.random(len(cases)) * counts[wanted]).astype(int)
             sides.append((leaves[:, order], picks))
-        return np.vstack([leaves[:, picks[usable]] for leaves, picks in sides]), products.result[
-            cases[usable]
-        ]
+        return np.vstack([leaves[:, picks[usable]] for leaves, picks in sides]), products.result[cases[usable]]
 
     def _derive(self, tree: Bracketing | None, leaves: list[Integers]) -> Integers:
         """The category that this form of derivation gives, or -1. It uses up its leaves."""

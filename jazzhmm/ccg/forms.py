@@ -96,12 +96,13 @@ class Form(NamedTuple):
         rest = f" ++ [{_written(_walk(self.after))}]" if self.after else ""
         return f"λx.{_written([*self.steps(), Step('x')])}{rest}"
 
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        return f"<Form {self}>"
 
 
 def _written(steps: list[Step]) -> str:
     """Steps in lambda notation, with `@n` for the index of each one's chord."""
-    parts = []
+    parts: list[str] = []
     brackets = [0]  # how many are open, in the cadence and in each conjunct that is being written
     for name, chord, pitch in steps:
         if name in (TONIC, "x"):

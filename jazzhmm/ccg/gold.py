@@ -44,7 +44,8 @@ def derive(grammar: Grammar, chords: Sequence[Chord], annotations: Sequence[Anno
     for index, (chord, annotation) in enumerate(zip(chords, annotations, strict=True)):
         try:
             signs = grammar.signs(annotation.entry, chord)
-            stacks = _shallowest(_push(s, sign, index, plain) for s in stacks or [None] for sign in signs)
+            below: Sequence[_Stack | None] = stacks or (None,)
+            stacks = _shallowest(_push(stack, sign, index, plain) for stack in below for sign in signs)
             for _ in range(annotation.closes):
                 stacks = _close(stacks, coordinations, plain)
         except CombinationError as error:
@@ -83,25 +84,28 @@ def _close(stacks: list[_Stack], coordinations: Sequence[Rule], plain: Sequence[
     closed = [
         _push(stack.below.below, sign, stack.end, plain)
         for stack in stacks
-        if stack.below
-        and stack.below.marked
-        and (sign := _combine(coordinations, stack.below.sign, stack.sign))
+        if stack.below and stack.below.marked and (sign := _combine(coordinations, stack.below.sign, stack.sign))
     ]
     if closed:
         return _shallowest(closed)
     top, below = stacks[0], stacks[0].below
-    if below is None:
+    if below is None or not any(stack.marked for stack in _levels(below)):
         raise CombinationError("this bracket closes no conjunct")
     verb = "coordinates" if below.marked else "joins, inside the conjunct that ends here,"
     raise CombinationError(f"no combinator {verb} {below.sign.category} and {top.sign.category}")
 
 
-def _diagnose(top: _Stack) -> AnnotationError:
-    """The first place where reduction stuck."""
+def _levels(top: _Stack) -> list[_Stack]:
+    """The stack from the bottom up."""
     stacks = [top]
     while below := stacks[-1].below:
         stacks.append(below)
-    stack, *later = reversed(stacks)
+    return stacks[::-1]
+
+
+def _diagnose(top: _Stack) -> AnnotationError:
+    """The first place where reduction stuck."""
+    stack, *later = _levels(top)
     if later and not stack.marked and stack.sign.category.kind == ATOMIC != later[0].sign.category.kind:
         stack, *later = later
     category = stack.sign.category
@@ -111,6 +115,5 @@ def _diagnose(top: _Stack) -> AnnotationError:
         return AnnotationError(f"it needs {category.second} before it", stack.end + 1 - stack.sign.length)
     if not later:
         return AnnotationError(f"the tune ends while {category.second} is still awaited", stack.end)
-    return AnnotationError(
-        f"no combinator joins {category} to what follows, {later[0].sign.category}", stack.end
-    )
+    hint = " (if it resolves later, bracket the conjunct between)" if category.cadential else ""
+    return AnnotationError(f"no combinator joins {category} to what follows, {later[0].sign.category}{hint}", stack.end)

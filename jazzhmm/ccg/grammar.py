@@ -21,9 +21,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Grammar:
-    """`source` names the file. `entries` includes those that the lexical rules derive."""
+    """`source` names the file that `text` came from. `entries` includes those that the lexical rules derive."""
 
     source: str
+    text: str
     entries: Mapping[str, Entry]
     combinators: Mapping[str, Rule]
     preferences: tuple[Preference, ...]
@@ -43,7 +44,7 @@ class Grammar:
         if chord.root is None or chord.quality not in found.qualities:
             classes = " or ".join(found.classes)
             raise CombinationError(f"{entry} needs a chord of class {classes}, and {chord.symbol} is not one")
-        form = found.form(chord.root)
+        form = found.forms[chord.root]
         return [Sign(category.transposed(chord.root), form, found) for category in found.categories]
 
     def sign(self, entry: str, chord: str | Chord) -> Sign:

@@ -84,6 +84,8 @@ class RuleReader:
     def _test(self, node: Node) -> Test:
         negated, test = node.children
         relation: Any
+        operands: list[Any]
+        sign: Any
         match test.data, *test.children:
             case "state", sign, verb:
                 if sign not in self.types:

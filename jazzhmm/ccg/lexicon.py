@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from jazzhmm.ccg.categories import Category
 from jazzhmm.ccg.forms import Form
@@ -20,8 +21,10 @@ class Entry:
     categories: tuple[Category, ...]
     meaning: Term
 
-    def form(self, root: int) -> Form:
-        return self.meaning.evaluate(Context({}, root=root))
+    @cached_property
+    def forms(self) -> tuple[Form, ...]:
+        """Its meaning on each of the twelve roots."""
+        return tuple(self.meaning.evaluate(Context({}, root=root)) for root in range(12))
 
     def derived(self, rule: Rule) -> Iterator["Entry"]:
         """The entry that a lexical rule makes of this one, if it fits."""

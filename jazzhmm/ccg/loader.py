@@ -47,9 +47,7 @@ class _Loader:
         self.statements: list[Node] = source.parse().children
 
     def load(self) -> Grammar:
-        classes = {
-            str(node.children[0]): self._qualities(node) for node in self._named("chord_class", "class")
-        }
+        classes = {str(node.children[0]): self._qualities(node) for node in self._named("chord_class", "class")}
         written = [self._entry(node, classes) for node in self._named("entry", "entry")]
         entries = self._with_derived(written)
         nodes = self._named("combinator", "combinator")
@@ -61,7 +59,7 @@ class _Loader:
             )
         combinators = {rule.name: rule for rule in (RuleReader(self.source).read(node) for node in nodes)}
         preferences = tuple(self._preference(node) for node in self.statements if node.data == "preference")
-        return Grammar(self.source.name, entries, combinators, preferences)
+        return Grammar(self.source.name, self.source.text, entries, combinators, preferences)
 
     def _named(self, data: str, noun: str) -> list[Node]:
         nodes = [node for node in self.statements if node.data == data]
@@ -109,9 +107,7 @@ class _Loader:
             rule = RuleReader(self.source).read(node)
             for derived in (derived for entry in written for derived in entry.derived(rule)):
                 if entries.setdefault(derived.name, derived) is not derived:
-                    raise self.source.error(
-                        node.children[0], f"it derives {derived.name}, which already exists"
-                    )
+                    raise self.source.error(node.children[0], f"it derives {derived.name}, which already exists")
         return entries
 
     def _preference(self, node: Node) -> Preference:
@@ -125,11 +121,9 @@ class _Loader:
 
 
 def _leaves(node: Node) -> list[str]:
-    return list(node.scan_values(lambda token: isinstance(token, Token) and token.type == "NAME"))
+    return [leaf for side in node.children[::2] for leaf in ([side] if isinstance(side, Token) else _leaves(side))]
 
 
 def _bracketing(node: Node) -> Bracketing:
-    left, right = (
-        None if isinstance(branch, Token) else _bracketing(branch) for branch in node.children[::2]
-    )
+    left, right = (None if isinstance(branch, Token) else _bracketing(branch) for branch in node.children[::2])
     return Bracketing(str(node.children[1]), left, right)

@@ -41,11 +41,11 @@ class MeaningReader:
             return self._typed(node, type_of(kind))
         if kind == ATOMIC:
             raise self.source.error(node, f"this is {FUNCTION}, but an atomic category means {LIST}")
-        self.argument, body = node.children
-        self.types[self.argument] = LIST
+        name, body = node.children
+        self.argument, self.types[name] = name, LIST
         term = self._typed(body, LIST)
-        if self.argument not in self.used:
-            raise self.source.error(self.argument, f"{self.argument} is never used")
+        if name not in self.used:
+            raise self.source.error(name, f"{name} is never used")
         return term
 
     def _typed(self, node: Node, wanted: str) -> Term:

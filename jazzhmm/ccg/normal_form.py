@@ -68,9 +68,7 @@ def find_shapes(rules: Sequence[Rule], avoided: Sequence[Bracketing]) -> Shapes:
             matched = frozenset(
                 part
                 for part in parts
-                if part.label == rule.label
-                and part.left in (None, *left_parts)
-                and part.right in (None, *right_parts)
+                if part.label == rule.label and part.left in (None, *left_parts) and part.right in (None, *right_parts)
             )
             if matched.isdisjoint(avoided):
                 if (rule.conclusion.kind, matched) not in shapes:

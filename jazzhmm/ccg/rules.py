@@ -95,9 +95,7 @@ class Pattern(NamedTuple):
 
     def match(self, category: Category, bindings: Bindings) -> Truth:
         fits = (category.kind == self.kind) & (category.cadential | (not self.cadential))
-        return (
-            fits & self.first.match(category.first, bindings) & self.second.match(category.second, bindings)
-        )
+        return fits & self.first.match(category.first, bindings) & self.second.match(category.second, bindings)
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, Protocol
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+from lark.tree import Meta
 
 from jazzhmm.errors import GrammarError, quoted
 
 MAX_CHARACTERS = 200_000
 MAX_NESTING = 40
 
-Node = Tree[Any]
+
+class Node(Protocol):
+    """A node of Lark's tree. dsl.lark fixes what each child is."""
+
+    data: str
+    children: list[Any]
+    meta: Meta
+
 
 _TERMINALS = {
     "NAME": "a name",
@@ -43,7 +51,7 @@ class Source:
     def parse(self) -> Node:
         if len(self.text) > MAX_CHARACTERS:
             raise GrammarError(f"{self.name}: longer than the limit of {MAX_CHARACTERS:,} characters")
-        parser = _parser().parse_interactive(self.text)
+        parser: Any = _parser().parse_interactive(self.text)
         try:
             tree: Node = parser.resume_parse()
         except UnexpectedInput as error:
@@ -65,12 +73,10 @@ class Source:
         line, column = self.text.count("\n", 0, position) + 1, position - start + 1
         start = max(start, position - 120)
         shown = self.text[start : position + 120].split("\n")[0].replace("\t", " ")
-        return GrammarError(
-            f"{self.name}:{line}:{column}: {message}", f"{shown}\n{'^':>{position - start + 1}}"
-        )
+        return GrammarError(f"{self.name}:{line}:{column}: {message}", shown, " " * (position - start) + "^")
 
     def _check_nesting(self, tree: Node) -> None:
-        level = [tree]
+        level: list[Any] = [tree]
         for _ in range(MAX_NESTING):
             level = [child for node in level for child in node.children if isinstance(child, Tree)]
         if level:

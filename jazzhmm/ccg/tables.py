@@ -1,5 +1,6 @@
 """A grammar compiled to integer tables, so that charts hold only numbers."""
 
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +12,8 @@ from jazzhmm.ccg.closure import Closure
 from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.ccg.normal_form import Bracketing, find_shapes
 from jazzhmm.ccg.rules import Rule
-from jazzhmm.errors import located
+from jazzhmm.errors import JazzWarning, located
+from jazzhmm.music.chords import NO_CHORD, QUALITIES
 
 if TYPE_CHECKING:
     from jazzhmm.ccg.grammar import Grammar
@@ -32,13 +34,13 @@ class Arrays(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tables:
-    """`warnings` names each preference of the normal form that this grammar cannot honour."""
+    """`entries` has each lexical category's entry, and `fitting` which of those each chord type may take."""
 
     entries: tuple[Entry, ...]
     rules: tuple[Rule, ...]
     categories: list[Category]
+    fitting: dict[str, NDArray[np.bool_]]
     arrays: Arrays
-    warnings: tuple[str, ...]
 
 
 def compile_tables(grammar: "Grammar") -> Tables:
@@ -47,8 +49,7 @@ def compile_tables(grammar: "Grammar") -> Tables:
     lexical = [[c.transposed(root) for entry in entries for c in entry.categories] for root in range(12)]
     with located(grammar.source):
         closure = Closure((category for row in lexical for category in row), rules)
-        avoided, warnings = _normal_form(grammar, closure)
-        shapes = find_shapes(rules, avoided)
+        shapes = find_shapes(rules, _avoided(grammar, closure))
 
     numbers = {category: number for number, category in enumerate(closure.categories)}
     shape_after = np.full((len(rules), shapes.total, shapes.total), -1, dtype=np.int32)
@@ -63,11 +64,13 @@ def compile_tables(grammar: "Grammar") -> Tables:
         shape_after,
         np.array([[shape in part for shape in range(shapes.total)] for part in (shapes.inner, shapes.final)]),
     )
-    return Tables(entries, rules, closure.categories, arrays, warnings)
+    owning = tuple(entries[owner] for owner in owners)
+    fitting = {q: np.array([q in entry.qualities for entry in owning]) for q in (*QUALITIES, NO_CHORD.quality)}
+    return Tables(owning, rules, closure.categories, fitting, arrays)
 
 
-def _normal_form(grammar: "Grammar", closure: Closure) -> tuple[list[Bracketing], tuple[str, ...]]:
-    """The derivations to avoid, and a warning for each reason that a preference had to be set aside."""
+def _avoided(grammar: "Grammar", closure: Closure) -> list[Bracketing]:
+    """The derivations to avoid. A preference that would lose readings is set aside, with a warning."""
     avoided = []
     set_aside: dict[str, list[str]] = {}
     for preference in grammar.preferences:
@@ -79,10 +82,10 @@ def _normal_form(grammar: "Grammar", closure: Closure) -> tuple[list[Bracketing]
             avoided.append(preference.avoided)
             continue
         set_aside.setdefault(reason, []).append(str(preference.line))
-    return avoided, tuple(
-        f"{grammar.source}, line {', '.join(lines)}: this part of the normal form is set aside, as {reason}"
-        for reason, lines in set_aside.items()
-    )
+    for reason, lines in set_aside.items():
+        message = f"{grammar.source}, line {', '.join(lines)}: this preference is set aside, as {reason}"
+        warnings.warn(message, JazzWarning, stacklevel=2)
+    return avoided
 
 
 def _product_table(closure: Closure) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

@@ -74,7 +74,5 @@ def conjoins(term: Term) -> bool:
 
 def substituted(term: Term, name: str, value: Term) -> Term:
     if isinstance(term, Operation):
-        return Operation(
-            term.method, substituted(term.left, name, value), substituted(term.right, name, value)
-        )
+        return Operation(term.method, substituted(term.left, name, value), substituted(term.right, name, value))
     return value if term == Variable(name) else term

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from jazzhmm.ccg.gold import Annotation
 from jazzhmm.corpora.tune import AnnotatedTune
-from jazzhmm.errors import CorpusError, located, quoted
+from jazzhmm.errors import CorpusError, counted, located, quoted
 from jazzhmm.music.chart import Chart, tidy
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.pitch import NOTE_NAMES
@@ -44,9 +44,7 @@ def read_columns(text: str, source: str) -> list[AnnotatedTune]:
     starts = [index for index, (_, line) in enumerate(lines) if _TITLE.match(line)]
     for number, line in lines[: starts[0] if starts else None]:
         if _HEADER.match(line):
-            raise CorpusError(
-                f"{source}, line {number}: this tune has no line \"Chords for 'title'\" above it"
-            )
+            raise CorpusError(f"{source}, line {number}: this tune has no line \"Chords for 'title'\" above it")
     return [_tune(lines[start:end], source) for start, end in pairwise([*starts, len(lines)])]
 
 
@@ -62,14 +60,15 @@ def _tune(lines: list[Line], source: str) -> AnnotatedTune:
                 beats_per_bar = read_meter(header[2])
     if len(rows) not in (3, 4):
         raise CorpusError(
-            f"{source}, line {top}: {quoted(title)} has {len(rows)} rows, but needs"
+            f"{source}, line {top}: {quoted(title)} has {counted(len(rows), 'row')}, but needs"
             " chords, durations, entries and (if any) brackets"
         )
 
     symbols = rows[0][1].split()
-    for (number, row), noun in zip(rows[1:], ("durations", "entries"), strict=False):
+    for (number, row), noun in zip(rows[1:], ("duration", "entry"), strict=False):
         if len(row.split()) != len(symbols):
-            raise CorpusError(f"{source}, line {number}: {len(row.split())} {noun} for {len(symbols)} chords")
+            found, wanted = counted(len(row.split()), noun), counted(len(symbols), "chord")
+            raise CorpusError(f"{source}, line {number}: {found} for {wanted}")
     with located(source, f"line {rows[0][0]}"):
         chords = tuple(map(_chord, symbols))
     with located(source, f"line {rows[1][0]}"):

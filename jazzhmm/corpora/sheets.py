@@ -12,13 +12,14 @@ from dataclasses import dataclass, field
 
 from jazzhmm.ccg.gold import Annotation
 from jazzhmm.corpora.tune import AnnotatedTune
-from jazzhmm.errors import CorpusError, located, quoted
+from jazzhmm.errors import CorpusError, counted, located, quoted
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord
 from jazzhmm.readers.bars import cells, read_meter, shares, tidied, words
-from jazzhmm.readers.symbols import read_chord
+from jazzhmm.readers.symbols import is_chord, read_chord
 
-_HEADER = re.compile(r"(title|key|meter)\s*:(.*)", re.IGNORECASE)
+_HEADER = re.compile(r"(\w+)\s*:(.*)")
+_COMMENT = re.compile(r"(?<=\|)\s*#.*")
 _ENTRY = re.compile(r"(\(?)([^()]+)(\)*)")
 _HOLDS = ("%", "/")
 
@@ -26,7 +27,7 @@ _HOLDS = ("%", "/")
 def read_sheets(text: str, source: str) -> list[AnnotatedTune]:
     drafts: list[_Draft] = []
     lines = (
-        (f"{source}, line {number}", line)
+        (f"{source}, line {number}", _COMMENT.sub("", line))
         for number, raw in enumerate(text.split("\n"), 1)
         if (line := raw.strip()) and not line.startswith("#")
     )
@@ -36,7 +37,7 @@ def read_sheets(text: str, source: str) -> list[AnnotatedTune]:
         if name == "title":
             drafts.append(_Draft(place, value))
         elif not drafts:
-            if header or "|" in line:
+            if name in ("key", "meter") or "|" in line:
                 raise CorpusError(f'{place}: a tune starts with a line "title: ..."')
         elif header:
             with located(place):
@@ -58,6 +59,8 @@ class _Draft:
     places: list[str] = field(default_factory=list)
 
     def set(self, name: str, value: str) -> None:
+        if name not in ("key", "meter"):
+            raise CorpusError(f"the headers are title, key and meter, not {quoted(name)}")
         if self.chords:
             raise CorpusError(f"the {name} belongs above the tune's first bar")
         if name == "key":
@@ -66,28 +69,21 @@ class _Draft:
             self.beats_per_bar = read_meter(value)
 
     def add_row(self, upper_place: str, upper: str, lower_place: str, lower: str) -> None:
-        if not lower or _HEADER.fullmatch(lower):
+        above, below = [words(cell) for cell in cells(upper)], [cell.split() for cell in cells(lower)]
+        if not lower or _HEADER.fullmatch(lower) or all(map(is_chord, words(lower.replace("|", " ")))):
             raise CorpusError(f"{upper_place}: this row of chords has no row of entries beneath it")
-        above, below = cells(upper), cells(lower)
         if len(above) != len(below):
-            raise CorpusError(
-                f"{lower_place}: {len(below)} bars of entries under {len(above)} bars of chords"
-            )
-        for number, (symbols, labels) in enumerate(
-            zip(map(words, above), map(str.split, below), strict=True), 1
-        ):
+            raise CorpusError(f"{lower_place}: {counted(len(below), 'bar')} of entries under {len(above)} of chords")
+        for number, (symbols, labels) in enumerate(zip(above, below, strict=True), 1):
+            place = f"{lower_place}, bar {number}"
             if not symbols or len(symbols) != len(labels):
-                raise CorpusError(
-                    f"{lower_place}, bar {number}: {len(labels)} entries for {len(symbols)} chords"
-                )
-            for symbol, label, beats in zip(
-                symbols, labels, shares(len(symbols), self.beats_per_bar), strict=True
-            ):
+                raise CorpusError(f"{place}: {counted(len(labels), 'entry')} for {counted(len(symbols), 'chord')}")
+            for symbol, label, beats in zip(symbols, labels, shares(len(symbols), self.beats_per_bar), strict=True):
                 with located(upper_place, f"bar {number}"):
                     chord = self._chord(symbol)
-                with located(lower_place, f"bar {number}"):
+                with located(place):
                     self._add(chord, symbol in _HOLDS, label, beats)
-                self.places += [lower_place] * (len(self.chords) - len(self.places))
+                self.places += [place] * (len(self.chords) - len(self.places))
 
     def _chord(self, symbol: str) -> Chord:
         if symbol not in _HOLDS:
@@ -111,9 +107,7 @@ class _Draft:
             self.annotations.append(Annotation(entry, len(closes)))
         elif held:
             self.durations[-1] += beats
-            self.annotations[-1] = self.annotations[-1]._replace(
-                closes=self.annotations[-1].closes + len(closes)
-            )
+            self.annotations[-1] = self.annotations[-1]._replace(closes=self.annotations[-1].closes + len(closes))
         else:
             raise CorpusError(f"{chord.symbol} needs an entry: {entry} belongs only under a held chord")
 

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 
-QUALITIES = (
-    "maj", "maj7", "min", "min7", "minmaj7", "dom7", "7b5", "halfdim7",
-    "dim", "dim7", "aug", "aug7", "augmaj7", "sus", "sus7", "power",
-)  # fmt: skip
+from jazzhmm.music.pitch import NOTE_NAMES
+
+# Each quality, and its plainest spelling.
+SUFFIXES = {
+    "maj": "", "maj7": "maj7", "min": "m", "min7": "m7", "minmaj7": "m(maj7)", "dom7": "7", "7b5": "7b5",
+    "halfdim7": "m7b5", "dim": "dim", "dim7": "dim7", "aug": "aug", "aug7": "7#5", "augmaj7": "maj7#5",
+    "sus": "sus4", "sus7": "7sus4", "power": "5",
+}  # fmt: skip
+QUALITIES = tuple(SUFFIXES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +28,7 @@ class Chord:
 
 
 NO_CHORD = Chord("N.C.", None, "none")
+
+
+def plain_chord(root: int, quality: str) -> Chord:
+    return Chord(NOTE_NAMES[root] + SUFFIXES[quality], root, quality)

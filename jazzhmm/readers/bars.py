@@ -41,5 +41,5 @@ def read_meter(text: str) -> int:
     """The beats in a bar, from `3`, `3/4` or `3 4`."""
     match = _METER.fullmatch(text.strip())
     if not match or not int(match[1]):
-        raise ChartError(f"{quoted(text)} is not a meter such as 3/4")
+        raise ChartError(f"{quoted(text.strip())} is not a meter such as 3/4")
     return int(match[1])

@@ -24,6 +24,9 @@ _QUALITIES = {
 }
 _NO_SEVENTH, _MINOR_SEVENTH, _MAJOR_SEVENTH = range(3)
 
+# A symbol has at most one mark from each of these groups.
+_EXCLUSIVE = {"MINOR": "third", "DIM": "third", "HALFDIM": "third", "MAJOR": "major", "AUG": "fifth", "SUS": "sus"}
+
 
 @cache
 def _parser() -> Lark:
@@ -44,11 +47,19 @@ def read_chord(symbol: str) -> Chord:
         raise refusal from None
     note, *marks = tree.scan_values(lambda token: isinstance(token, Token))
     bass = pitch_class(marks.pop()[1:]) if marks and marks[-1].type == "BASS" else None
-    kinds = [mark.type for mark in marks if mark.type in ("MAJOR", "MINOR", "DIM", "HALFDIM", "AUG", "SUS")]
+    kinds = [_EXCLUSIVE[mark.type] for mark in marks if mark.type in _EXCLUSIVE]
     if len(set(kinds)) < len(kinds) or any(mark == after for mark, after in pairwise(marks)):
         raise refusal
     quality, extensions = _quality(marks)
     return Chord(symbol[0].upper() + symbol[1:], pitch_class(note), quality, bass, extensions)
+
+
+def is_chord(word: str) -> bool:
+    try:
+        read_chord(word)
+    except ChartError:
+        return False
+    return True
 
 
 def _tones(marks: list[Token]) -> tuple[list[str], list[str]]:

@@ -7,7 +7,7 @@ from jazzhmm.errors import ChartError, located, quoted
 from jazzhmm.music.chart import MAX_CHORDS, Chart
 from jazzhmm.music.chords import Chord
 from jazzhmm.readers.bars import cells, read_meter, shares, tidied, words
-from jazzhmm.readers.symbols import read_chord
+from jazzhmm.readers.symbols import is_chord, read_chord
 
 _HEADER = re.compile(r"([^\W\d][\w ]{0,30}?)\s*[:=]\s*([^|]*)")
 _METER_HEADERS = ("time", "timesig", "time signature", "meter", "metre")
@@ -53,21 +53,13 @@ def _bars(line: str, barred: bool, beats_per_bar: int) -> Iterator[list[str]]:
     return ([word] for word in words(line))
 
 
-def _is_chord(word: str) -> bool:
-    try:
-        read_chord(word)
-    except ChartError:
-        return False
-    return True
-
-
 def _header(line: str) -> tuple[str, str] | None:
     """The name and value in `Key = value` or `Key: value`. A label before chords, `Intro: C G`, is none."""
     match = _HEADER.fullmatch(line)
-    if not match or _is_chord(match[1].split()[0]):
+    if not match or is_chord(match[1].split()[0]):
         return None
     name, value = match[1].lower(), match[2].rstrip(",; \t")
-    if name != "title" and "key" not in name and value and all(map(_is_chord, words(value))):
+    if name != "title" and "key" not in name and value and all(map(is_chord, words(value))):
         return None
     return name, value
 
@@ -77,7 +69,7 @@ def _is_title(line: str) -> bool:
     found = words(line)
     if "|" in line or len(line) > 200:
         return False
-    return 2 * sum(_is_chord(word) or bool(_CHORD_LIKE.fullmatch(word)) for word in found) < len(found)
+    return 2 * sum(is_chord(word) or bool(_CHORD_LIKE.fullmatch(word)) for word in found) < len(found)
 
 
 class _Bars:

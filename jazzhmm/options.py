@@ -1,0 +1,54 @@
+"""The settings of the models and the parser, with their defaults. docs/results.md says how they were chosen."""
+
+from dataclasses import dataclass
+
+from jazzhmm.errors import JazzError
+
+SYSTEMS = ("parser", "grammarless", "backoff")
+DEFAULT_SYSTEM = "backoff"
+SCORINGS = ("joint", "posterior")
+
+
+def _require(valid: bool, message: str) -> None:
+    if not valid:
+        raise JazzError(message)
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """`order` 2 is a bigram model. Counts below `cutoff` count as unseen."""
+
+    order: int = 2
+    cutoff: int = 2
+
+    def __post_init__(self) -> None:
+        _require(isinstance(self.order, int) and 1 <= self.order <= 3, "the order must be 1, 2 or 3")
+        _require(isinstance(self.cutoff, int) and self.cutoff >= 0, "the cutoff must be 0 or more")
+
+
+@dataclass(frozen=True)
+class ParserOptions:
+    """How the parser searches a lattice.
+
+    scoring     rank readings by the supertagger's `joint` probability, or by the product of its `posterior`s
+    ratio       each batch offers the entries within this factor of the most probable one not yet offered
+    floor       never offer an entry less probable than this, unless it is its chord's best
+    beam        keep this many items in a cell; 0 keeps all
+    width       the most chords in a constituent that does not reach the end of the tune
+    time_limit  give up on a tune after this many seconds
+    """
+
+    scoring: str = "joint"
+    ratio: float = 10
+    floor: float = 0
+    beam: int = 32
+    width: int = 64
+    time_limit: float = 60
+
+    def __post_init__(self) -> None:
+        _require(self.scoring in SCORINGS, f"the scoring must be {' or '.join(SCORINGS)}")
+        _require(self.ratio > 1, "the ratio must be above 1")
+        _require(0 <= self.floor <= 1, "the floor must be from 0 to 1")
+        _require(0 <= self.beam <= 1_000_000, "the beam must be from 0 to 1,000,000")
+        _require(1 <= self.width <= 1000, "the width must be from 1 to 1,000")
+        _require(self.time_limit > 0, "the time limit must be above 0")

@@ -1,0 +1,70 @@
+"""The tag lattice: which entries each chord may take, and what each choice scores."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jazzhmm.music.chords import Chord
+
+Floats = NDArray[np.float64]
+
+
+def log(probabilities: Floats) -> Floats:
+    """The logarithm, with no complaint about zeros."""
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """For n chords and E entries. A reading's score is the sum of the log scores of what it uses.
+
+    probabilities  (n, E) ranks each chord's entries; one at 0 is never offered
+    scores         (n, E) for a chord's entry
+    pairs          for the entries of chords i and i + 1, at [i, first, second]
+    coordinations  likewise, where a conjunct ends at chord i and the next one begins
+
+    The last two may be anything that broadcasts to (n - 1, E, E), such as one (E, E) table or a number.
+    """
+
+    chords: tuple[Chord, ...]
+    entries: tuple[str, ...]
+    probabilities: Floats
+    scores: Floats
+    pairs: Floats | float = 0.0
+    coordinations: Floats | float = 0.0
+
+    def __post_init__(self) -> None:
+        shape = (len(self.chords), len(self.entries))
+        if not self.chords or self.probabilities.shape != shape or self.scores.shape != shape:
+            raise ValueError("a lattice needs a row for each chord, and a column for each entry")
+
+    @classmethod
+    def of(cls, chords: Sequence[Chord], choices: Sequence[Mapping[str, float]]) -> "Lattice":
+        """The lattice that gives each chord these entries and probabilities, and scores by their product."""
+        entries = tuple(dict.fromkeys(entry for choice in choices for entry in choice))
+        probabilities = np.array([[choice.get(e, 0) for e in entries] for choice in choices], dtype=float)
+        return cls(tuple(chords), entries, probabilities, log(probabilities))
+
+    def ranked(self) -> list[list[tuple[str, float]]]:
+        """Each chord's possible entries with their probabilities, the most probable first."""
+        return [
+            [(self.entries[e], float(row[e])) for e in np.argsort(-row, kind="stable") if row[e] > 0]
+            for row in self.probabilities
+        ]
+
+    def batches(self, ratio: float, floor: float) -> Iterator[NDArray[np.bool_]]:
+        """Ever larger (n, E) selections of entries, for adaptive supertagging.
+
+        The first holds each chord's best entry. Each adds all within `ratio` of the most probable one left.
+        """
+        probabilities = self.probabilities
+        best = np.arange(len(self.entries)) == probabilities.argmax(axis=1)[:, None]
+        waiting = (probabilities > 0) & (best | (probabilities >= floor))
+        offered = best & waiting
+        while waiting.any():
+            offered = offered | (waiting & (probabilities >= probabilities[waiting].max() / ratio))
+            waiting &= ~offered
+            yield offered
