@@ -1,0 +1,1 @@
+"""The systems that analyse a chart, and the analysis that they give."""

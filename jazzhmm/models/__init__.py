@@ -1,0 +1,1 @@
+"""The two hidden Markov models, their estimation, and the file that stores them."""

@@ -1,0 +1,67 @@
+"""The three systems: supertagger and parser, the grammarless model, and the first backed off to the second."""
+
+from dataclasses import replace
+
+from jazzhmm.analysis.result import Analysis
+from jazzhmm.ccg.grammar import Grammar
+from jazzhmm.ccg.loader import load_grammar
+from jazzhmm.errors import JazzError, ModelError, quoted
+from jazzhmm.files import StrPath
+from jazzhmm.models.model import Model
+from jazzhmm.models.storage import load_model
+from jazzhmm.music.chart import Chart
+from jazzhmm.music.space import Dependency, Point
+from jazzhmm.options import DEFAULT_SYSTEM, SYSTEMS, ParserOptions
+from jazzhmm.parsing.cky import Parse, parse
+from jazzhmm.readers import as_chart
+
+
+def analyse(
+    chords: str | Chart,
+    system: str = DEFAULT_SYSTEM,
+    *,
+    model: Model | StrPath | None = None,
+    grammar: Grammar | StrPath | None = None,
+    options: ParserOptions | None = None,
+) -> Analysis:
+    """Analyse typed chords or a chart. The grammar is the model's own unless one is given."""
+    if system not in SYSTEMS:
+        raise JazzError(f"there is no system {quoted(system)}: choose from {', '.join(SYSTEMS)}")
+    chart = as_chart(chords)
+    model = load_model(model)
+    if grammar is not None:
+        model = model.with_grammar(load_grammar(grammar))
+
+    analysis = Analysis(chart, system, "none")
+    if system != "grammarless":
+        analysis = _by_parser(analysis, model, options or ParserOptions())
+    if system != "parser" and not analysis.path:
+        analysis = replace(analysis, source="grammarless", path=_placed(model.grammarless.path(chart), chart))
+    return analysis
+
+
+def _by_parser(blank: Analysis, model: Model, options: ParserOptions) -> Analysis:
+    try:
+        found = parse(model.grammar, model.supertagger.lattice(blank.chart, options.scoring), options)
+    except ModelError as error:
+        found = Parse(None, failure=str(error))
+    if found.sign is None:
+        return replace(blank, warnings=(f"no full parse: {found.failure}",))
+    path, dependencies = found.sign.interpret()
+    places = blank.chart.sounding
+    return replace(
+        blank,
+        source="parser",
+        path=_placed(path, blank.chart),
+        dependencies=tuple(
+            Dependency(places[dependent], None if head is None else places[head], label)
+            for dependent, head, label in dependencies
+        ),
+        derivation=found.sign,
+    )
+
+
+def _placed(path: tuple[Point, ...], chart: Chart) -> tuple[Point, ...]:
+    """A path over the sounding chords, renumbered to count the no-chords too."""
+    places = chart.sounding
+    return tuple(Point(x, y, function, places[chord]) for x, y, function, chord in path)

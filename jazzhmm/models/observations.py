@@ -1,0 +1,42 @@
+"""What the HMMs observe: each chord's type, and the interval from its root to the next (0 for the last).
+
+No absolute pitch is observed, so a tune reads the same in every key.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from jazzhmm.music.chords import QUALITIES, Chord, plain_chord
+
+# A model that has never seen a chord type reads it as its nearest relative, and so keeps its interval.
+STAND_INS = {
+    "dim": "dim7", "aug": "aug7", "sus": "sus7", "power": "maj", "augmaj7": "maj7",
+    "minmaj7": "min", "7b5": "dom7", "aug7": "dom7", "sus7": "dom7",
+}  # fmt: skip
+
+
+class Observation(NamedTuple):
+    interval: int
+    quality: str
+
+
+ALPHABET = tuple(Observation(interval, quality) for quality in QUALITIES for interval in range(12))
+_FIRST_CODES = {quality: 12 * index for index, quality in enumerate(QUALITIES)}
+
+
+def encode(chords: Sequence[Chord], stand_ins: Mapping[str, str] | None = None) -> list[int]:
+    """Each chord's index in `ALPHABET`. None of them may be a no-chord."""
+    roots = [chord.root or 0 for chord in chords]
+    return [
+        _FIRST_CODES[(stand_ins or {}).get(chord.quality, chord.quality)] + (following - root) % 12
+        for chord, root, following in zip(chords, roots, [*roots[1:], roots[-1]], strict=True)
+    ]
+
+
+def realise(codes: Sequence[int]) -> tuple[Chord, ...]:
+    """Chords that move by these intervals, starting on C."""
+    chords, root = [], 0
+    for interval, quality in (ALPHABET[code] for code in codes):
+        chords.append(plain_chord(root, quality))
+        root = (root + interval) % 12
+    return tuple(chords)
