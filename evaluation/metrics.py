@@ -1,0 +1,84 @@
+"""How close an analysis is to the gold one. Each metric takes (gold, predicted) and gives a `Tally`.
+
+Tallies are summed over tunes before they are divided. An unparsed tune adds only its gold items.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from jazzhmm.music.space import Dependency, Point, home, pitch_at
+
+Step = tuple[tuple[int, int], str]
+
+
+class Tally(NamedTuple):
+    """The score earned, out of so many predicted and gold items. The ratios are in per cent."""
+
+    score: float = 0
+    predicted: int = 0
+    gold: int = 0
+
+    @property
+    def precision(self) -> float:
+        return 100 * self.score / (self.predicted or 1)
+
+    @property
+    def recall(self) -> float:
+        return 100 * self.score / (self.gold or 1)
+
+    @property
+    def f(self) -> float:
+        return 200 * self.score / (self.predicted + self.gold or 1)
+
+
+def summed(tallies: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def _steps(path: Sequence[Point]) -> list[Step]:
+    """Each point as its move from the one before, so that one wrong move spoils only one step."""
+    moves = [home(pitch_at(point.x, point.y)) for point in path[:1]]
+    moves += [(b.x - a.x, b.y - a.y) for a, b in pairwise(path)]
+    return [(move, point.function) for move, point in zip(moves, path, strict=True)]
+
+
+def _faults(a: Step, b: Step) -> int:
+    return (a[0] != b[0]) + (a[1] != b[1])
+
+
+def tonal_space(gold: Sequence[Point], predicted: Sequence[Point]) -> Tally:
+    """Align the paths' steps by edit distance, and score 1 for a full match and 0.5 for a half match.
+
+    A missing or extra step costs 1, and a wrong move or function 0.5 each. On a tie the backtrace drops a
+    predicted step, then a gold one, and only then pairs them.
+    """
+    wanted, found = _steps(gold), _steps(predicted)
+    # Costs are in halves. Each cell carries the halves earned on the way that the backtrace would take.
+    row = [(2 * j, 0) for j in range(len(found) + 1)]
+    for i, want in enumerate(wanted, 1):
+        above, row = row, [(2 * i, 0)]
+        for j, step in enumerate(found, 1):
+            faults = _faults(want, step)
+            ways = (
+                (row[j - 1][0] + 2, row[j - 1][1]),
+                (above[j][0] + 2, above[j][1]),
+                (above[j - 1][0] + faults, above[j - 1][1] + 2 - faults),
+            )
+            row.append(min(ways, key=lambda way: way[0]))
+    return Tally(row[-1][1] / 2, len(found), len(wanted))
+
+
+def _overlap(gold: Sequence[Hashable], predicted: Sequence[Hashable]) -> Tally:
+    return Tally((Counter(gold) & Counter(predicted)).total(), len(predicted), len(gold))
+
+
+def dependencies(gold: Sequence[Dependency], predicted: Sequence[Dependency]) -> Tally:
+    """Dependent, head and label must all match."""
+    return _overlap(gold, predicted)
+
+
+def tags(gold: Sequence[str], predicted: Sequence[str]) -> Tally:
+    """Chords with the right entry. Its recall is the tag accuracy."""
+    return _overlap(list(enumerate(gold)), list(enumerate(predicted)))
