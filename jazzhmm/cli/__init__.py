@@ -1,0 +1,38 @@
+"""The `jazzhmm` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import sys
+import warnings
+
+import click
+
+from jazzhmm import __version__
+from jazzhmm.cli.analyse import analyse
+from jazzhmm.cli.console import UNREADABLE, complain, warn
+from jazzhmm.cli.evaluate import evaluate
+from jazzhmm.cli.train import train
+from jazzhmm.errors import JazzError, JazzWarning
+
+
+class _Commands(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return super().get_command(ctx, "analyse" if cmd_name == "analyze" else cmd_name)
+
+    def invoke(self, ctx: click.Context) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", JazzWarning)
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            try:
+                super().invoke(ctx)
+            except JazzError as error:
+                complain(error)
+                ctx.exit(UNREADABLE)
+
+
+@click.group("jazzhmm", _Commands, commands=[analyse, train, evaluate])
+@click.help_option("-h", "--help")
+@click.version_option(__version__)
+def main() -> None:
+    """Explain the harmony of a jazz chord chart."""

@@ -1,0 +1,3 @@
+from jazzhmm.cli import main
+
+main()

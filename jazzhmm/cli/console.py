@@ -1,0 +1,58 @@
+"""Where results, warnings and errors go."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import PurePath
+
+import click
+
+from jazzhmm.errors import JazzError
+from jazzhmm.files import replacing, reporting
+from jazzhmm.writers.terminal import printable
+
+INCOMPLETE, UNREADABLE = 1, 2  # exit statuses
+
+
+def warn(message: str) -> None:
+    click.echo(f"jazzhmm: warning: {printable(message)}", err=True)
+
+
+def complain(error: JazzError) -> None:
+    for line in (f"jazzhmm: {error.message}", *error.excerpt):
+        click.echo(printable(line), err=True)
+
+
+def choose_format(chosen: str | None, output: str | None, formats: Iterable[str]) -> str:
+    """The format asked for, or else the one that the output file's ending names."""
+    ending = PurePath(output or "").suffix.lower().removeprefix(".")
+    name = chosen or ("text" if ending in ("", "txt") else ending)
+    if name not in formats:
+        raise JazzError(f"{output}: cannot tell the format from its ending; give --format {'|'.join(formats)}")
+    return name
+
+
+def protect(output: str | None, *inputs: str | None) -> None:
+    """Refuse to write over a file that this call reads."""
+    if output and os.path.isfile(output):
+        for name in inputs:
+            if name and os.path.exists(name) and os.path.samefile(name, output):
+                raise JazzError(f"{output}: this is also an input, so it will not be overwritten")
+
+
+def emit(parts: Iterable[str], output: str | None) -> None:
+    """Write results as they come to standard output, or all at once to a file."""
+    if output not in (None, "-"):
+        with replacing(str(output)) as stream:
+            stream.writelines(part.encode() for part in parts)
+        return
+    for part in parts:
+        with reporting("standard output", "write"):
+            try:
+                sys.stdout.write(part)
+                sys.stdout.flush()
+            except OSError as error:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
+                if isinstance(error, BrokenPipeError):
+                    sys.exit(INCOMPLETE)
+                raise

@@ -1,0 +1,33 @@
+"""`jazzhmm train`"""
+
+from collections.abc import Sequence
+
+import click
+
+import jazzhmm
+from jazzhmm.cli import flags
+from jazzhmm.cli.console import protect
+from jazzhmm.errors import counted
+from jazzhmm.options import Smoothing
+from jazzhmm.writers.terminal import printable
+
+
+@click.command()
+@click.option(
+    "--corpus",
+    "corpora",
+    metavar="FILE|reference|bundled",
+    multiple=True,
+    required=True,
+    help="Annotated tunes to learn from. Give it again for more.",
+)
+@click.option("--output", "-o", metavar="FILE", required=True, help="The model file to write, such as model.npz.")
+@flags.grammar
+@flags.smoothing
+def train(corpora: Sequence[str], output: str, grammar: str | None, order: int, cutoff: int) -> None:
+    """Train a model for every system on annotated corpora."""
+    smoothing = Smoothing(order, cutoff)
+    protect(output, *corpora, grammar)
+    tunes = [tune for corpus in corpora for tune in jazzhmm.load_corpus(corpus)]
+    jazzhmm.save_model(jazzhmm.train(tunes, grammar, smoothing), output)
+    click.echo(f"Trained on {counted(len(tunes), 'tune')}, and wrote {printable(output)}", err=True)

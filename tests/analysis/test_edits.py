@@ -1,0 +1,75 @@
+"""An edit to a copy of the grammar file changes gold derivation and parsing, with no change to the Python."""
+
+import pytest
+from support import ELISION, TWO_STEPS, edited, heads, lattice_of, tune, without
+
+import jazzhmm
+from jazzhmm.corpora.gold import gold_analyses
+from jazzhmm.errors import CorpusError, JazzWarning
+from jazzhmm.parsing.cky import parse
+
+
+@pytest.fixture
+def copy(tmp_path):
+    def write(text):
+        (tmp_path / "copy.ccg").write_text(text, encoding="utf-8")
+        return jazzhmm.load_grammar(tmp_path / "copy.ccg")
+
+    return write
+
+
+def test_an_added_entry_is_learnt_and_used(grammar, bundled, copy):
+    tunes = [tune("C | G7sus4 | C | F | C7sus4 | F", "Ton | Sus | Ton | Ton | Sus | Ton")] * 30
+    with pytest.raises(CorpusError, match="no entry 'Sus'"):
+        jazzhmm.train(tunes)
+    model = jazzhmm.train([*bundled, *tunes], copy(grammar.text + TWO_STEPS))
+    assert [point[:3] for point in jazzhmm.analyse("C G7sus4 C").path] == [(0, 0, "T"), (1, 0, "D"), (0, 0, "T")]
+    assert [point.x for point in jazzhmm.analyse("C G7sus4 C", model=model).path] == [0, 2, 1, 0]
+
+
+def test_an_added_entry_takes_part_before_any_annotation_uses_it(grammar, copy):
+    added = copy(grammar.text + 'entry Ton-dim on dim "a diminished chord as the tonic" I:T : [I]')
+    assert jazzhmm.analyse("G7 Cdim7", "parser").source == "none"
+    assert jazzhmm.analyse("G7 Cdim7", grammar=added).to_dict()["chords"][1]["category"] == "Ton-dim"
+
+
+def test_removing_coordination(grammar, copy):
+    chords, plain = "Dm7 G7 Dm7 G7 C", copy(without("coordination"))
+    assert heads(jazzhmm.analyse(chords).derivation)[1] == 4
+    with pytest.warns(JazzWarning, match="no combinator has the label &"):
+        assert heads(jazzhmm.analyse(chords, grammar=plain).derivation).get(1) != 4
+
+    vamp = tune(chords, "Dom Dom (Dom Dom) Ton")
+    with pytest.raises(CorpusError, match="no combinator coordinates"):
+        vamp.derive(plain)
+    with pytest.warns(JazzWarning, match="'Test', chord 4.*stays the gold one"):
+        assert gold_analyses([vamp], plain) == gold_analyses([vamp], grammar)
+
+
+def test_adding_a_combinator(grammar, copy):
+    elided, lattice, added = tune("D7 C", "Dom Ton"), lattice_of("D7 C", "Dom Ton"), copy(grammar.text + ELISION)
+    assert parse(grammar, lattice).sign is None
+    with pytest.raises(CorpusError):
+        elided.derive(grammar)
+    for sign in (parse(added, lattice).sign, elided.derive(added)):
+        assert [point[:3] for point in sign.interpret().path] == [(2, 0, "D"), (1, 0, "D"), (0, 0, "T")]
+
+
+def test_changing_a_condition(grammar):
+    strict = edited("function(W) = function(Y)", "root(W) = root(Y)")
+    with pytest.warns(JazzWarning, match="the preferred derivation does not always exist"):
+        assert parse(strict, lattice_of("G7 D7 G7 C", "Dom Dom Dom Ton")).sign is None
+    assert parse(grammar, lattice_of("G7 D7 G7 C", "Dom Dom Dom Ton")).sign is not None
+    # The first conjunct can no longer reach back, so this reading needs the derivation that is otherwise avoided.
+    assert heads(parse(strict, lattice_of("D7 G7 G7 C", "Dom Dom Dom Ton")).sign) == {0: 1, 1: 3, 2: 3, 3: None}
+
+
+def test_combinators_are_not_known_by_name(grammar, copy):
+    renamed = copy(grammar.text.replace("combinator coordination", "combinator sharing").replace("─  &", "─  Φ"))
+    assert heads(tune("G7 G7 C", "Dom (Dom) Ton").derive(renamed)) == {0: 2, 1: 2, 2: None}
+
+
+def test_a_chord_type_left_with_no_entry_backs_off():
+    analysis = jazzhmm.analyse("Caug F", grammar=edited("dom7, aug, aug7", "dom7, aug7"))
+    assert analysis.source == "grammarless"
+    assert "no entry of the grammar takes Caug" in analysis.warnings[0]

@@ -1,0 +1,91 @@
+import json
+
+import pytest
+from support import transposed
+
+import jazzhmm
+from jazzhmm.music.space import pitch_at
+from jazzhmm.options import SYSTEMS, ParserOptions
+from jazzhmm.readers import read_each
+
+
+def column(analysis, name):
+    return [chord[name] for chord in analysis.to_dict()["chords"]]
+
+
+def test_the_json_of_a_cadence():
+    found = jazzhmm.analyse("Dm9 G7/B | Cmaj7").to_dict()
+    assert found.pop("chords")[:2] == [
+        {"symbol": "Dm9", "root": 2, "bass": None, "quality": "min7", "extensions": ["9"], "bar": 1, "beat": 1,
+         "duration": 2, "category": "Dom", "function": "D", "resolves_to": 1},
+        {"symbol": "G7/B", "root": 7, "bass": 11, "quality": "dom7", "extensions": [], "bar": 1, "beat": 3,
+         "duration": 2, "category": "Dom", "function": "D", "resolves_to": 2},
+    ]  # fmt: skip
+    assert found.pop("path") == [{"x": 2 - i, "y": 0, "function": "DDT"[i], "chord": i} for i in range(3)]
+    assert found == {
+        "format_version": 1, "title": "", "beats_per_bar": 4, "system": "backoff", "source": "parser", "warnings": [],
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("chords", "entries", "targets"),
+    [
+        ("C", "Ton", [None]),
+        ("Dm7 Db7 Cmaj7", "Dom Dom-tritone Ton", [1, 2, None]),
+        ("Cmaj7 C#dim7 Dm7 G7 C", "Ton Dim-bII Dom Dom Ton", [None, 2, 3, 4, None]),
+        ("Dm7 G7 G7 Cmaj7 C6", "Dom Dom-Rep Dom Ton-Rep Ton", [1, 3, 3, None, None]),
+        ("Dm7 G7 Em7 A7 Dm7 G7 C", "Dom Dom Dom Dom Dom Dom Ton", [1, 6, 3, 4, 5, 6, None]),
+    ],
+)
+def test_textbook_progressions(chords, entries, targets):
+    analysis = jazzhmm.analyse(chords)
+    assert (column(analysis, "category"), column(analysis, "resolves_to")) == (entries.split(), targets)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_no_chord_takes_no_entry_and_no_point_but_keeps_its_time(system):
+    analysis = jazzhmm.analyse("N.C. | Dm7 | N.C. | G7 | C", system)
+    assert [point.chord for point in analysis.path] == [1, 3, 4]
+    assert column(analysis, "function") == [None, "D", None, "D", "T"]
+    assert column(analysis, "bar") == [1, 2, 3, 4, 5]
+    if system != "grammarless":
+        assert column(analysis, "resolves_to") == [None, 3, None, 4, None]
+
+
+def test_backoff_takes_the_grammarless_path_only_where_the_parser_fails():
+    parser, grammarless, backoff = (jazzhmm.analyse("Dm7 G7 Cdim7", system) for system in SYSTEMS)
+    assert (parser.source, parser.path, column(parser, "function")) == ("none", (), [None] * 3)
+    assert (backoff.source, backoff.path) == ("grammarless", grammarless.path)
+    assert column(backoff, "resolves_to") == column(backoff, "category") == [None] * 3
+    assert backoff.warnings == ("no full parse: the grammar has no reading",)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_transposing_changes_nothing_but_pitch(bundled, system):
+    def relative(analysis, semitones):
+        x0, y0, *_ = analysis.path[0]
+        path = [(p.x - x0, p.y - y0, (pitch_at(p.x, p.y) - semitones) % 12, *p[2:]) for p in analysis.path]
+        return path, column(analysis, "category"), column(analysis, "resolves_to")
+
+    for number, tune in enumerate(bundled):
+        semitones = 1 + number % 11
+        moved = jazzhmm.analyse(transposed(tune.chart, semitones), system)
+        assert relative(moved, semitones) == relative(jazzhmm.analyse(tune.chart, system), 0), tune.chart.title
+
+
+def test_an_analysis_reads_back_as_its_chart(bundled):
+    analysis = jazzhmm.analyse(bundled[0].chart)
+    assert read_each(json.dumps(analysis.to_dict())) == [bundled[0].chart]
+
+
+@pytest.mark.parametrize(
+    "settings", [{"floor": 2}, {"ratio": 1}, {"ratio": float("nan")}, {"beam": -1}, {"width": 0}, {"scoring": "x"}]
+)
+def test_a_wrong_option_is_named(settings):
+    with pytest.raises(jazzhmm.JazzError, match=next(iter(settings))):
+        ParserOptions(**settings)
+
+
+def test_a_wrong_system_is_named():
+    with pytest.raises(jazzhmm.JazzError, match="no system 'oracle'"):
+        jazzhmm.analyse("C", "oracle")

@@ -1,0 +1,134 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from support import without
+
+import jazzhmm
+from jazzhmm.cli import main
+
+CADENCE = "Dm7 G7 | Cmaj7"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(main, arguments, input=stdin, catch_exceptions=False)
+
+
+def test_the_table():
+    result = run("analyse", "--chords", "Dm7 Db7 | Cmaj7")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert [" ".join(line.split()) for line in result.stdout.splitlines()[-2:]] == [
+        "Db7 dominant G (1, 0) Cmaj7, bar 2 Dom-tritone tritone substitute, resolving down a semitone",
+        "2 Cmaj7 tonic C (0, 0) Ton tonic",
+    ]
+
+
+def test_every_way_in_gives_what_python_does():
+    expected = jazzhmm.analyse(CADENCE).to_dict()
+    Path("tune").write_text(CADENCE)
+    Path("tune.json").write_text(json.dumps([expected]))
+    for arguments in (["--chords", CADENCE], ["tune"], ["tune.json"], ["-"], []):
+        assert json.loads(run("analyze", *arguments, "--format", "json", stdin=CADENCE).stdout) == [expected]
+
+
+def test_the_ending_of_the_output_sets_the_format():
+    result = run("analyse", "--chords", CADENCE, "--chords", "C", "--output", "out.jsonl")
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert [len(json.loads(line)["chords"]) for line in Path("out.jsonl").read_text().splitlines()] == [3, 1]
+
+
+def test_one_bad_tune_does_not_stop_the_others():
+    tunes = [{"title": title, "chords": [{"symbol": symbol}]} for title, symbol in ("aC", "bX", "cF")]
+    result = run("analyse", "--format", "json", stdin=json.dumps(tunes))
+    assert (result.exit_code, [tune["title"] for tune in json.loads(result.stdout)]) == (1, ["a", "c"])
+    assert result.stderr == "jazzhmm: standard input, tune 2, 'b': chord 1: 'X' is not a chord\n"
+
+
+def test_a_missing_file_does_not_stop_the_others():
+    result = run("analyse", "missing.txt", "--chords", "C", "--format", "json")
+    assert (result.exit_code, len(json.loads(result.stdout))) == (2, 1)
+
+
+def test_a_tune_that_the_parser_cannot_read_is_written_and_named():
+    result = run("analyse", "--chords", "Cdim7", "--system", "parser", "--format", "jsonl")
+    assert (result.exit_code, json.loads(result.stdout)["source"]) == (1, "none")
+    assert "tune 1: no full parse" in result.stderr
+
+
+def test_a_title_cannot_drive_the_terminal():
+    result = run("analyse", stdin=json.dumps({"title": "\x1b[2Ja\nb\ud800", "chords": [{"symbol": "C"}]}))
+    assert result.stdout.startswith(r"\x1b[2Ja\nb\ud800 (from the parser)")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["analyse", "--chords", "Dm7 | Xyz"], "--chords, bar 2: 'Xyz' is not a chord"),
+        (["analyse", "--chords", ""], "--chords: no chords to analyse"),
+        (["analyse", "empty.txt"], "empty.txt: no chords to analyse"),
+        (["analyse", "missing.txt"], "missing.txt: cannot read it: No such file"),
+        (["analyse", "--chords", "C", "--model", "corpus.txt"], "corpus.txt: not a jazzhmm model"),
+        (["analyse", "--chords", "C", "--output", "no/out.json"], "no/out.json: cannot write it"),
+        (["analyse", "--chords", "C", "--output", "out.pdf"], "out.pdf: cannot tell the format"),
+        (["analyse", "empty.txt", "--output", "./empty.txt"], "./empty.txt: this is also an input"),
+        (["analyse", "--chords", "C", "--floor", "3"], "the floor must be from 0 to 1"),
+        (["train", "--corpus", "corpus.txt", "--output", "m.npz"], "corpus.txt, line 3: 1 duration for 2 chords"),
+        (["train", "--corpus", "corpus.txt", "--output", "corpus.txt"], "corpus.txt: this is also an input"),
+        (["evaluate", "--corpus", "empty.txt"], "empty.txt: no annotated tunes"),
+        (["evaluate", "--order", "4"], "the order must be 1, 2 or 3"),
+    ],
+)
+def test_a_mistake_gets_one_line(arguments, message):
+    Path("empty.txt").touch()
+    Path("corpus.txt").write_text("Chords for 'x'\nG7 C\n4\nDom Ton\n")
+    result = run(*arguments)
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert result.stderr.startswith(f"jazzhmm: {message}")
+
+
+def test_a_fault_in_the_grammar_shows_its_caret():
+    Path("my.ccg").write_text("class a = major\n")
+    assert run("evaluate", "--grammar", "my.ccg").stderr.splitlines() == [
+        "jazzhmm: my.ccg:1:11: there is no chord quality major (did you mean maj?)",
+        "class a = major",
+        "          ^",
+    ]
+
+
+def test_a_trained_model_is_used():
+    Path("mine.tunes").write_text("title: Tonics\n" + "G7 | C\nTon | Ton\n" * 20)
+    assert run("train", "--corpus", "mine.tunes", "--corpus", "mine.tunes", "--output", "m.npz").exit_code == 0
+    result = run("analyse", "--chords", "G7 C", "--model", "m.npz", "--format", "jsonl")
+    assert [chord["category"] for chord in json.loads(result.stdout)["chords"]] == ["Ton", "Ton"]
+
+
+def test_evaluate_works_offline_and_says_which_scores_these_are():
+    text = run("evaluate").stdout
+    assert text.startswith("Corpus: bundled")
+    assert "model-labelled. These are not the reference scores" in text
+    assert "2011" not in text
+
+
+def test_an_edit_to_the_grammar_changes_the_evaluation():
+    Path("plain.ccg").write_text(without("coordination"), encoding="utf-8")
+    before, after = (run("evaluate", "--format", "json", *more) for more in ([], ["--grammar", "plain.ccg"]))
+    old, new = (json.loads(result.stdout)["systems"] for result in (before, after))
+    assert new["parser"]["dependency_f"] < old["parser"]["dependency_f"]
+    assert new["grammarless"] == old["grammarless"]
+    assert {"precision", "recall", "f", "dependency_f", "coverage"} <= set(old["backoff"])
+    assert "stays the gold one" in after.stderr
+
+
+def test_help_loads_no_heavy_library():
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "jazzhmm", "--help"], capture_output=True)
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
+    assert b"analyse" in done.stdout
+    assert not loaded & {"numpy", "torch", "lark", "numba"}

@@ -1,0 +1,49 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import jazzhmm
+
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of other people's data, which is not in the repository."""
+    if not os.environ.get("JAZZHMM_TEST_DATA"):
+        pytest.skip("needs the outside data: set JAZZHMM_TEST_DATA")
+    return Path(os.environ["JAZZHMM_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def reference_file(data):
+    return data / "reference" / "chord_corpus.txt"
+
+
+@pytest.fixture(scope="session")
+def reference(reference_file):
+    return jazzhmm.load_corpus(reference_file)
+
+
+@pytest.fixture(scope="session")
+def gold(data):
+    return json.loads((data / "reference" / "gold.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return jazzhmm.load_corpus("bundled")
+
+
+@pytest.fixture(scope="session")
+def grammar():
+    return jazzhmm.load_grammar()
+
+
+@pytest.fixture(scope="session")
+def model():
+    return jazzhmm.load_model()

@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+import jazzhmm
+from jazzhmm.errors import ChartError
+from jazzhmm.readers import read_each
+
+DEMO = {"title": "Demo", "beats_per_bar": 3, "chords": [{"symbol": "Dm7", "duration": 1.5}, {"symbol": "G7"}]}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "count"),
+    [
+        ("a.json", json.dumps(DEMO), 1),
+        ("a.json", json.dumps([DEMO, DEMO], indent=2), 2),
+        ("a.jsonl", f"{json.dumps(DEMO)}\n\n{json.dumps(DEMO)}\n", 2),
+        ("a.txt", json.dumps(DEMO, indent=2), 1),
+        ("a", f"{json.dumps(DEMO)}\n{json.dumps(DEMO)}", 2),
+        ("A.JSON", json.dumps(DEMO).replace("duration", "Duration").replace("1.5", '"1.5"'), 1),
+    ],
+)
+def test_json_is_found_by_ending_or_content(tmp_path, name, text, count):
+    (tmp_path / name).write_text(text)
+    charts = jazzhmm.read(tmp_path / name)
+    assert [(c.title, c.durations, list(c.positions())) for c in charts] == [
+        ("Demo", (1.5, 3), [(1, 1), (1, 2.5)])
+    ] * count
+
+
+@pytest.mark.parametrize(
+    ("chart", "message"),
+    [
+        (7, "tune 2: a chart is an object"),
+        ({"chords": []}, "no chords"),
+        ({"title": "Bad", "chords": [{"symbol": "C"}, {"symbol": "Q"}]}, "tune 2, 'Bad': chord 2: 'Q' is not"),
+        ({"chords": ["C"]}, 'chord 1: a chord is an object with a "symbol"'),
+        ({"chords": [{"symbol": "C", "duration": 0}]}, '"duration" must be a number'),
+        ({"chords": [{"symbol": "C", "duration": float("nan")}]}, '"duration" must be a number'),
+        ({"chords": [{"symbol": "C"}], "beats_per_bar": 2.5}, "whole number"),
+        ({"chords": [{"symbol": "C"}], "format_version": 99}, "needs a newer jazzhmm"),
+    ],
+)
+def test_a_broken_tune_is_named_and_the_others_are_read(chart, message):
+    first, broken, last = read_each(json.dumps([DEMO, chart, DEMO]), "a.json")
+    assert first.title == last.title == "Demo"
+    assert message in str(broken)
+
+
+def test_a_broken_line_does_not_stop_the_others():
+    first, broken = read_each(json.dumps(DEMO) + '\n{"chords": [', "a.jsonl")
+    assert first.title == "Demo"
+    assert "a.jsonl, line 2: not valid JSON" in str(broken)
+
+
+def test_deep_nesting_is_refused():
+    with pytest.raises(ChartError, match="nested too deeply"):
+        read_each("[" * 100_000, "a.json")

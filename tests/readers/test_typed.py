@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jazzhmm.errors import ChartError
+from jazzhmm.music.chart import MAX_CHORDS, Chart
+from jazzhmm.readers import read_each
+from jazzhmm.readers.typed import read_typed
+
+
+def placed(text):
+    chart = read_typed(text)
+    rows = zip(chart.chords, chart.positions(), chart.durations, strict=True)
+    return " ".join(f"{bar}.{beat}:{chord.symbol}*{beats}" for chord, (bar, beat), beats in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dm7 G7 C", "1.1:Dm7*4 2.1:G7*4 3.1:C*4"),
+        ("Dm7 G7 | C", "1.1:Dm7*2 1.3:G7*2 2.1:C*4"),
+        ("| C Dm7 G7 |", "1.1:C*2 1.3:Dm7*1 1.4:G7*1"),
+        ("| Am7 / / D7 | N.C. | G |", "1.1:Am7*3 1.4:D7*1 2.1:N.C.*4 3.1:G*4"),
+        ("| Am7 - - D7 |", "1.1:Am7*3 1.4:D7*1"),
+        ("Dm7 G7 | % |", "1.1:Dm7*2 1.3:G7*2 2.1:Dm7*2 2.3:G7*2"),
+        ("C |   | / G7", "1.1:C*4 2.1:C*4 3.1:C*2 3.3:G7*2"),
+        ("Time: 3/4\nDm7 G7 | C", "1.1:Dm7*2 1.3:G7*1 2.1:C*3"),
+        ("Time: 2/4\nC D E F | G", "1.1:C*0.5 1.1.5:D*0.5 1.2:E*0.5 1.2.5:F*0.5 2.1:G*2"),
+        ("G7(b9, #11) | C", "1.1:G7(b9, #11)*4 2.1:C*4"),
+    ],
+)
+def test_chords_are_placed_in_their_bars(text, expected):
+    assert placed(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dm7, G7, C",
+        "Dm7;G7;C",
+        "Dm7\tG7\tC",
+        "Dm7 - G7 - C",
+        "dm7 g7 c",
+        "\n\nDm7\n\nG7\nC\n\n",
+        "|| Dm7 || G7 |\n| C ||",
+        "# a comment\nDm7\u00a0G7 C",
+        "A Foggy Day\n\nDm7 G7 C",
+        "Title = Demo\nKey = C\nTimeSig = 4 4\nDm7 | G7 | C |",
+    ],
+)
+def test_text_as_people_type_it(text):
+    assert placed(text) == placed("Dm7 G7 C")
+
+
+def test_the_title_comes_from_the_text_or_else_the_file():
+    assert read_each("C Jam Blues\nC7 | F7", "jam.txt")[0].title == "C Jam Blues"
+    assert read_each("C7 | F7", "tunes/jam.txt")[0].title == "jam"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "a.txt: no chords"),
+        ("N.C. | N.C.", "a.txt: no chords"),
+        ("C | F\nDm7 Xyz | C", "a.txt, line 2, bar 3: 'Xyz' is not a chord"),
+        ("Cmja7\nDm7\nG7", "line 1, bar 1: 'Cmja7' is not a chord"),
+        ("Intro: C G\nDm7 G7 C", "line 1, bar 1: 'Intro:' is not a chord"),
+        ("% | C", "bar 1: '%' has no chord before it"),
+        ("Time: slow\nC", "line 1: 'slow' is not a meter"),
+        ("C " * (MAX_CHORDS + 1), "limit of 20,000 chords"),
+        ("C D E F" + " | %" * 5000, "limit of 20,000 chords"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_errors_say_what_and_where(text, message):
+    with pytest.raises(ChartError, match=message):
+        read_typed(text, "a.txt")
+
+
+@given(st.lists(st.sampled_from([*"|%/(),:=-#{[\n ", "C", "m7", "b9", "Time", "0", "♭"]), max_size=15))
+def test_any_text_gives_a_chart_or_our_error(parts):
+    try:
+        found = read_each("".join(parts))
+    except ChartError as error:
+        found = [error]
+    assert found
+    assert all(isinstance(item, Chart | ChartError) for item in found)
