@@ -1,6 +1,7 @@
 """Times analysis against pomegranate's `predict_proba` on the same tunes, and the command against start-up.
 
-Run it as `python -m jazzhmm.evaluation.benchmark`. The tunes are drawn from the model, so nothing was tuned to them.
+Run it as `python -m jazzhmm.evaluation.benchmark`. Sampled tunes are drawn from the supertagger. They are
+often ungrammatical, so the parser needs more batches for them than for real ones.
 """
 
 import os
@@ -36,10 +37,11 @@ def _inputs() -> Iterator[tuple[str, list[Chart]]]:
     def chart(symbols: list[str], length: int) -> Chart:
         return as_chart(" ".join([*(symbols * length)[: length - 1], "C"]))
 
+    yield "the bundled tunes", [tune.chart for tune in jazzhmm.load_corpus()]
     for length in (4, 40):
-        yield f"{length} chords", [chart(drawn[start : start + length], length) for start in range(0, 2000, 40)]
+        yield f"{length} sampled chords", [chart(drawn[start : start + length], length) for start in range(0, 2000, 40)]
     for name, symbols in (
-        ("chords", drawn),
+        ("sampled chords", drawn),
         ("chained dominants", _CIRCLE.split()),
         ("chords of a vamp", ["Dm7", "G7"]),
     ):
@@ -69,7 +71,7 @@ def _command_rows() -> Iterator[list[str]]:
     for name, arguments in {
         "jazzhmm --help": ["--help"],
         "jazzhmm analyse, 3 chords": ["analyse", "--chords", "Dm7 G7 | C"],
-        "jazzhmm analyse, 10,000 chords": ["analyse", "--chords", " ".join([_CIRCLE] * 833) + " C F G7 C"],
+        "jazzhmm analyse, 10,000 chords": ["analyse", "--chords", "Cmaj7 A7 Dm7 G7 C " * 2000],
         "jazzhmm train, bundled": ["train", "--corpus", "bundled", "--output", os.devnull],
         "jazzhmm evaluate, bundled": ["evaluate"],
     }.items():

@@ -34,6 +34,7 @@ class ParserOptions:
     ratio       each batch offers the entries within this factor of the most probable one not yet offered
     floor       never offer an entry less probable than this, unless it is its chord's best
     beam        keep this many items in a cell; 0 keeps all
+    threshold   drop a conjunct whose entries' product of probabilities is below this share of the best entries'
     width       the most chords in a constituent that does not reach the end of the tune
     time_limit  give up on a tune after this many seconds
     """
@@ -42,6 +43,7 @@ class ParserOptions:
     ratio: float = 10
     floor: float = 0
     beam: int = 32
+    threshold: float = 1e-4
     width: int = 64
     time_limit: float = 60
 
@@ -50,5 +52,6 @@ class ParserOptions:
         _require(self.ratio > 1, "the ratio must be above 1")
         _require(0 <= self.floor <= 1, "the floor must be from 0 to 1")
         _require(0 <= self.beam <= 1_000_000, "the beam must be from 0 to 1,000,000")
+        _require(0 <= self.threshold <= 1, "the threshold must be from 0 to 1")
         _require(1 <= self.width <= 1000, "the width must be from 1 to 1,000")
         _require(self.time_limit > 0, "the time limit must be above 0")

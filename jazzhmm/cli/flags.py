@@ -36,6 +36,7 @@ parser = _settings(
     ratio=(float, "Each batch offers the parser the entries within this factor of the best one left."),
     floor=(float, "Offer no entry less probable than this, unless it is its chord's best."),
     beam=(int, "Items to keep in a chart cell; 0 keeps all."),
+    threshold=(float, "Drop a conjunct this much less probable than its chords' best entries; 0 keeps all."),
     width=(int, "The most chords that a coordination may span."),
     time_limit=(float, "Seconds before the parser gives up on a tune."),
 )

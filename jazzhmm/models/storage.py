@@ -50,8 +50,10 @@ def save_model(model: Model, path: StrPath) -> None:
         **_pack("supertagger", model.entry_counts),
         **_pack("grammarless", model.placement_counts),
     }
+    archive = io.BytesIO()  # zipfile seeks, which a device or pipe cannot
+    np.savez_compressed(archive, **arrays)
     with replacing(path) as stream:
-        np.savez_compressed(stream, **arrays)
+        stream.write(archive.getbuffer())
 
 
 def load_model(path: StrPath | Model | None = None) -> Model:

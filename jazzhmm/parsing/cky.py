@@ -1,5 +1,6 @@
 """The chart parser: CKY over a compiled grammar, fed by adaptive supertagging."""
 
+import math
 from time import monotonic
 from typing import NamedTuple
 
@@ -13,8 +14,8 @@ from jazzhmm.ccg.tables import Tables
 from jazzhmm.errors import CombinationError, quoted
 from jazzhmm.options import ParserOptions
 from jazzhmm.parsing import kernel
-from jazzhmm.parsing.kernel import BEST, CATEGORY, LEFT, NO_RULE, RIGHT, RULE, TO_END, TOTAL, Store, Tags
-from jazzhmm.parsing.lattice import Floats, Lattice
+from jazzhmm.parsing.kernel import BEST, CATEGORY, LEFT, NO_RULE, RIGHT, RULE, TO_END, TOTAL, Pruning, Store, Tags
+from jazzhmm.parsing.lattice import Floats, Lattice, log
 
 MAX_ITEMS = 20_000_000
 _CHORDS_BETWEEN_CHECKS = 16
@@ -69,6 +70,9 @@ def _tags(grammar: Grammar, lattice: Lattice) -> Tags:
         columns,
         fitting & (columns >= 0) & (lattice.scores[:, columns] > -np.inf),
         np.array(lattice.scores, dtype=float, order="C"),
+        np.ascontiguousarray(
+            log(lattice.probabilities / lattice.probabilities.max(axis=1, keepdims=True, initial=1e-300))
+        ),
         _by_position(lattice.pairs, lattice),
         _by_position(lattice.coordinations, lattice),
     )
@@ -83,18 +87,19 @@ def _by_position(scores: Floats | float, lattice: Lattice) -> Floats:
 
 class _Chart:
     def __init__(self, tables: Tables, tags: Tags, options: ParserOptions) -> None:
-        self.tables, self.tags, self.beam = tables, tags, int(options.beam)
+        self.tables, self.tags = tables, tags
+        self.pruning = Pruning(int(options.beam), math.log(options.threshold) if options.threshold else -math.inf)
         n = len(tags.roots)
         self.store = Store(
             np.empty((64 * n, 8), dtype=np.int32),
-            np.empty((64 * n, 2)),
+            np.empty((64 * n, 3)),
             np.zeros((n, min(options.width, n) + 1, 2), dtype=np.int32),
             np.full(len(tables.categories), -1, dtype=np.int32),
         )
 
     def ready(self) -> float:
         """The time once the kernel is loaded. Compiling it does not count against a tune."""
-        kernel.fill(self.tables.arrays, self.tags, self.store, -1, 0, 0, self.beam)
+        kernel.fill(self.tables.arrays, self.tags, self.store, self.pruning, -1, 0, 0)
         return monotonic()
 
     def fill(self, deadline: float) -> None:
@@ -103,16 +108,23 @@ class _Chart:
             if monotonic() > deadline:
                 raise _LimitError("time limit")
             stop = max(0, chord + 1 - _CHORDS_BETWEEN_CHECKS)
-            chord, used = kernel.fill(self.tables.arrays, self.tags, self.store, chord, stop, used, self.beam)
+            chord, used = kernel.fill(self.tables.arrays, self.tags, self.store, self.pruning, chord, stop, used)
             if chord >= stop:
                 self._grow(used)
+            elif self._dead(chord):
+                return
+
+    def _dead(self, chord: int) -> bool:
+        """Whether every parse has died out, so that nothing from `chord` back can reach the end."""
+        within_reach = self.store.cells[chord + 1 : chord + self.store.cells.shape[1], TO_END]
+        return bool((within_reach[:, 0] == within_reach[:, 1]).all())
 
     def _grow(self, used: int) -> None:
         items, weights = self.store.items, self.store.weights
         if len(items) >= MAX_ITEMS:
             raise _LimitError(f"limit of {MAX_ITEMS:,} chart items")
         size = min(4 * len(items), MAX_ITEMS)
-        self.store = self.store._replace(items=np.empty((size, 8), np.int32), weights=np.empty((size, 2)))
+        self.store = self.store._replace(items=np.empty((size, 8), np.int32), weights=np.empty((size, 3)))
         self.store.items[:used], self.store.weights[:used] = items[:used], weights[:used]
 
     def goals(self) -> NDArray[np.int64]:

@@ -15,7 +15,7 @@ from jazzhmm.ccg.tables import Arrays
 
 # The columns of `Store.items`. A single chord's item has no rule, and its lexical category under LEFT.
 CATEGORY, SHAPE, FIRST, LAST, RULE, LEFT, RIGHT, CHAIN = range(8)
-BEST, TOTAL = range(2)
+BEST, TOTAL, LEXICAL = range(3)
 NO_RULE = -1
 TO_END = 0  # the width under which a span that reaches the end of the tune is filed
 
@@ -36,26 +36,34 @@ class Tags(NamedTuple):
     columns: NDArray[np.int64]  # (L,) the lattice's entry for each lexical category
     offered: NDArray[np.bool_]  # (n, L)
     scores: NDArray[np.float64]  # (n, E)
+    lexical: NDArray[np.float64]  # (n, E) each entry's log probability, less that of its chord's best
     pairs: NDArray[np.float64]  # (n - 1, E, E), or (1, E, E) for all
     coordinations: NDArray[np.float64]  # likewise
+
+
+class Pruning(NamedTuple):
+    beam: int
+    log_threshold: float
 
 
 class Store(NamedTuple):
     """Derivations with the same category, shape, and first and last entry merge into one item."""
 
     items: NDArray[np.int32]  # (capacity, 8)
-    weights: NDArray[np.float64]  # (capacity, 2) the best derivation's score, and the log sum over all
+    weights: NDArray[np.float64]  # (capacity, 3) the best score, the log sum of all, and the best of `Tags.lexical`
     cells: NDArray[np.int32]  # (n, width + 1, 2) each span's first item, and the one after its last
     latest: NDArray[np.int32]  # (categories,) the newest item of each in the open cell; CHAIN links the rest
 
 
 @_compiled
-def fill(tables: Arrays, tags: Tags, store: Store, start: int, stop: int, used: int, beam: int) -> tuple[int, int]:
+def fill(
+    tables: Arrays, tags: Tags, store: Store, pruning: Pruning, start: int, stop: int, used: int
+) -> tuple[int, int]:
     """Fill the cells that begin at chords `start` down to `stop`, writing items from index `used`.
 
     Returns the next chord to do and the new `used`. It stops early if the store is full.
     """
-    cells = store.cells
+    cells, beam = store.cells, pruning.beam
     n, width = len(cells), cells.shape[1] - 1
     for i in range(start, stop - 1, -1):
         row_start = used
@@ -66,7 +74,7 @@ def fill(tables: Arrays, tags: Tags, store: Store, start: int, stop: int, used: 
             if j == i + 1:
                 used = _add_chord(tables, tags, store, i, used)
             else:
-                used = _add_spans(tables, tags, store, i, j, used)
+                used = _add_spans(tables, tags, store, i, j, used, pruning.log_threshold if j < n else -np.inf)
             if used < 0:
                 store.latest[:] = -1
                 return i, row_start
@@ -94,13 +102,17 @@ def _add_chord(tables: Arrays, tags: Tags, store: Store, i: int, used: int) -> i
             items[used, FIRST], items[used, LAST] = entry, entry
             items[used, RULE], items[used, LEFT] = NO_RULE, lexical
             weights[used, BEST] = weights[used, TOTAL] = tags.scores[i, entry]
+            weights[used, LEXICAL] = tags.lexical[i, entry]
             used += 1
     return used
 
 
 @_compiled
-def _add_spans(tables: Arrays, tags: Tags, store: Store, i: int, j: int, used: int) -> int:
-    """Combine the items of [i, k) and [k, j), for every k, by every rule that the normal form allows."""
+def _add_spans(tables: Arrays, tags: Tags, store: Store, i: int, j: int, used: int, least: float) -> int:
+    """Combine the items of [i, k) and [k, j), for every k, by every rule that the normal form allows.
+
+    A pair whose lexical log probability is below `least` is passed over.
+    """
     items, weights, cells, latest = store
     products = tables.products
     at_end = int(j == len(cells))
@@ -108,6 +120,9 @@ def _add_spans(tables: Arrays, tags: Tags, store: Store, i: int, j: int, used: i
         right_width = TO_END if at_end else j - k
         for left in range(cells[i, k - i, 0], cells[i, k - i, 1]):
             for right in range(cells[k, right_width, 0], cells[k, right_width, 1]):
+                lexical = weights[left, LEXICAL] + weights[right, LEXICAL]
+                if lexical < least:
+                    continue
                 row = tables.first_product[items[left, CATEGORY], items[right, CATEGORY]]
                 while row:
                     rule, category = products[row, 0], products[row, 1]
@@ -136,9 +151,10 @@ def _add_spans(tables: Arrays, tags: Tags, store: Store, i: int, j: int, used: i
                         items[item, CATEGORY], items[item, SHAPE] = category, shape
                         items[item, FIRST], items[item, LAST] = first, last
                         items[item, CHAIN], latest[category] = latest[category], item
-                        weights[item, BEST] = weights[item, TOTAL] = -np.inf
+                        weights[item, BEST] = weights[item, TOTAL] = weights[item, LEXICAL] = -np.inf
                     total = weights[left, TOTAL] + weights[right, TOTAL] + join
                     weights[item, TOTAL] = np.logaddexp(weights[item, TOTAL], total)
+                    weights[item, LEXICAL] = max(weights[item, LEXICAL], lexical)
                     if best > weights[item, BEST]:
                         weights[item, BEST] = best
                         items[item, RULE], items[item, LEFT], items[item, RIGHT] = rule, left, right

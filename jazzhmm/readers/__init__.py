@@ -1,13 +1,12 @@
 """From files and text to charts."""
 
 import os
-from collections.abc import Iterator
 from pathlib import PurePath
 
 from jazzhmm.errors import ChartError
 from jazzhmm.files import StrPath, read_text
 from jazzhmm.music.chart import Chart
-from jazzhmm.readers.chart_json import is_json, is_json_lines, read_json, read_json_lines
+from jazzhmm.readers.chart_json import is_json, read_json
 from jazzhmm.readers.typed import read_typed
 
 
@@ -19,14 +18,14 @@ def read(path: StrPath) -> list[Chart]:
 def read_each(text: str, source: str = "") -> list[Chart | ChartError]:
     """Each chart in the text of the file named `source`, with an error in place of each broken one."""
     name = PurePath(source)
-    found: Iterator[Chart | ChartError]
-    if name.suffix.lower() in (".jsonl", ".ndjson") or is_json_lines(text):
-        found = read_json_lines(text, source)
-    elif name.suffix.lower() == ".json" or is_json(text):
-        found = read_json(text, source)
+    found: list[Chart | ChartError]
+    if not text.strip():
+        found = []
+    elif is_json(text) or name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+        found = list(read_json(text, source))
     else:
-        found = iter([read_typed(text, source, name.stem if name.suffix else "")])
-    return list(found) or [ChartError(f"{source}: no chords to analyse")]
+        found = [read_typed(text, source, name.stem if name.suffix else "")]
+    return found or [ChartError(f"{source}: no chords to analyse")]
 
 
 def as_chart(chords: str | Chart) -> Chart:

@@ -18,28 +18,21 @@ def is_json(text: str) -> bool:
     return re.match(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]', text) is not None
 
 
-def is_json_lines(text: str) -> bool:
-    return re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text) is not None
-
-
 def read_json(text: str, source: str) -> Iterator[Chart | ChartError]:
-    """Each chart of one JSON document, or the error that stands in its place."""
-    with located(source):
-        document = _parse(text)
-    if not isinstance(document, list):
-        yield _attempt(document, source)
-    else:
-        yield from (_attempt(item, source, f"tune {number}") for number, item in enumerate(document, 1))
-
-
-def read_json_lines(text: str, source: str) -> Iterator[Chart | ChartError]:
-    """The chart on each line, or the error that stands in its place."""
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            try:
-                yield from read_json(line, f"{source}, line {number}")
-            except ChartError as error:
-                yield error
+    """Each chart, or the error that stands in its place."""
+    documents = [(source, text)]
+    if re.match(r"\s*\{.*\n\s*\{", text) and re.search(r"\}[ \t]*\n\s*\{", text):  # one object a line
+        documents = [(f"{source}, line {n}", line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    for place, document in documents:
+        try:
+            found = _parse(document)
+        except ChartError as error:
+            yield ChartError(f"{place}: {error}")
+            continue
+        if isinstance(found, list):
+            yield from (_attempt(item, place, f"tune {number}") for number, item in enumerate(found, 1))
+        else:
+            yield _attempt(found, place)
 
 
 def _parse(text: str) -> Any:
@@ -84,7 +77,7 @@ def _chart(item: Any, title: Any) -> Chart:
                 raise ChartError('a chord is an object with a "symbol", such as {"symbol": "Dm7"}')
             chords.append(read_chord(fields["symbol"].strip()))
             durations.append(_beats(fields, "duration", beats_per_bar))
-    return Chart(tuple(chords), tuple(durations), str(title), beats_per_bar)
+    return Chart(tuple(chords), tuple(durations), str(title).strip(), beats_per_bar)
 
 
 def _beats(fields: dict[str, Any], name: str, default: float) -> float:

@@ -44,6 +44,7 @@ def read_typed(text: str, source: str = "", title: str = "") -> Chart:
             with located(source, place, f"bar {len(bars.starts) + 1}"):
                 bars.add(bar)
     with located(source):
+        _check_capitals([chord.symbol for chord in bars.chords])
         return Chart(tuple(bars.chords), tidied(bars.durations), headers.get("title", title), beats_per_bar)
 
 
@@ -51,6 +52,14 @@ def _bars(line: str, barred: bool, beats_per_bar: int) -> Iterator[list[str]]:
     if barred:
         return (words(cell, beats_per_bar) for cell in cells(line))
     return ([word] for word in words(line))
+
+
+def _check_capitals(symbols: list[str]) -> None:
+    """In a chart typed all in capitals, M is as likely minor where it stands alone or beside MAJ."""
+    text = " ".join(symbols)
+    doubtful = re.search(r"\S*M(?![AI])\S*" if "MA" in text else r"\S*M(?=[ /]|$)", text)
+    if doubtful and text.isupper() and "MI" not in text and "-" not in text:
+        raise ChartError(f"{quoted(doubtful[0])} in a chart of capitals may be major or minor: write m or maj")
 
 
 def _header(line: str) -> tuple[str, str] | None:

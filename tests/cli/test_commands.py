@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -108,6 +109,11 @@ def test_a_trained_model_is_used():
     assert run("train", "--corpus", "mine.tunes", "--corpus", "mine.tunes", "--output", "m.npz").exit_code == 0
     result = run("analyse", "--chords", "G7 C", "--model", "m.npz", "--format", "jsonl")
     assert [chord["category"] for chord in json.loads(result.stdout)["chords"]] == ["Ton", "Ton"]
+
+
+def test_a_device_is_written_to_and_not_replaced():
+    assert run("train", "--corpus", "bundled", "--output", os.devnull).exit_code == 0
+    assert not Path(os.devnull).is_file()
 
 
 def test_evaluate_works_offline_and_says_which_scores_these_are():

@@ -12,7 +12,7 @@ from jazzhmm.options import ParserOptions
 from jazzhmm.parsing.cky import parse
 from jazzhmm.parsing.lattice import Lattice
 
-EXACT = ParserOptions(ratio=np.inf, beam=0)
+EXACT = ParserOptions(ratio=np.inf, beam=0, threshold=0)
 
 
 def random_lattice(grammar, bundled, seed):
@@ -46,7 +46,7 @@ def check(grammar, lattice, unique=True):
 
 
 def test_random_lattices(grammar, bundled):
-    counts = [check(grammar, random_lattice(grammar, bundled, seed)) for seed in range(100)]
+    counts = [check(grammar, random_lattice(grammar, bundled, seed)) for seed in range(200)]
     assert 0 in counts
     assert sum(count > 1 for count in counts) > 40
 

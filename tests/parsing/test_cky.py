@@ -60,6 +60,18 @@ def test_a_narrow_beam_keeps_the_most_probable_items(grammar):
     assert names(parse(grammar, lattice, ParserOptions(beam=2))) == ["Dom-tritone", "Ton"]
 
 
+def test_the_threshold_drops_an_improbable_conjunct(grammar):
+    choices = [{"Dom": 1}, {"Dom": 0.01, "Subdom": 0.99}, {"Ton": 1}]
+    lattice = Lattice.of(as_chart("G7 G7 C").chords, choices)
+    assert names(parse(grammar, lattice, ParserOptions(threshold=0.01))) == ["Dom", "Dom", "Ton"]
+    assert parse(grammar, lattice, ParserOptions(threshold=0.02)).sign is None
+
+
+def test_a_parse_survives_a_long_run_of_chords_that_cannot_begin_one(grammar):
+    lattice = lattice_of("C " + "F " * 40 + "G7 C", "Ton " + "Colour-IVb " * 40 + "Dom Ton")
+    assert heads(parse(grammar, lattice, ParserOptions(width=41)).sign) == {0: None, 41: 42, 42: None}
+
+
 def test_the_width_bounds_a_coordination_but_not_a_cadence(grammar):
     vamp = lattice_of("Dm7 G7 Dm7 G7 C", "Dom Dom Dom Dom Ton")
     assert heads(parse(grammar, vamp, ParserOptions(width=4)).sign) == {0: 1, 1: 4, 2: 3, 3: 4, 4: None}

@@ -3,7 +3,6 @@ import json
 import pytest
 
 import jazzhmm
-from jazzhmm.errors import ChartError
 from jazzhmm.readers import read_each
 
 DEMO = {"title": "Demo", "beats_per_bar": 3, "chords": [{"symbol": "Dm7", "duration": 1.5}, {"symbol": "G7"}]}
@@ -15,6 +14,8 @@ DEMO = {"title": "Demo", "beats_per_bar": 3, "chords": [{"symbol": "Dm7", "durat
         ("a.json", json.dumps(DEMO), 1),
         ("a.json", json.dumps([DEMO, DEMO], indent=2), 2),
         ("a.jsonl", f"{json.dumps(DEMO)}\n\n{json.dumps(DEMO)}\n", 2),
+        ("a.jsonl", json.dumps([DEMO, DEMO], indent=2), 2),
+        ("a.json", json.dumps(DEMO).replace("[{", "[\n{").replace(", {", ",\n{"), 1),
         ("a.txt", json.dumps(DEMO, indent=2), 1),
         ("a", f"{json.dumps(DEMO)}\n{json.dumps(DEMO)}", 2),
         ("A.JSON", json.dumps(DEMO).replace("duration", "Duration").replace("1.5", '"1.5"'), 1),
@@ -54,5 +55,4 @@ def test_a_broken_line_does_not_stop_the_others():
 
 
 def test_deep_nesting_is_refused():
-    with pytest.raises(ChartError, match="nested too deeply"):
-        read_each("[" * 100_000, "a.json")
+    assert "nested too deeply" in str(read_each("[" * 100_000, "a.json")[0])

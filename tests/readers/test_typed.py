@@ -26,6 +26,7 @@ def placed(text):
         ("C |   | / G7", "1.1:C*4 2.1:C*4 3.1:C*2 3.3:G7*2"),
         ("Time: 3/4\nDm7 G7 | C", "1.1:Dm7*2 1.3:G7*1 2.1:C*3"),
         ("Time: 2/4\nC D E F | G", "1.1:C*0.5 1.1.5:D*0.5 1.2:E*0.5 1.2.5:F*0.5 2.1:G*2"),
+        ("G7 CM7", "1.1:G7*4 2.1:CM7*4"),
         ("G7(b9, #11) | C", "1.1:G7(b9, #11)*4 2.1:C*4"),
     ],
 )
@@ -65,6 +66,8 @@ def test_the_title_comes_from_the_text_or_else_the_file():
         ("C | F\nDm7 Xyz | C", "a.txt, line 2, bar 3: 'Xyz' is not a chord"),
         ("Cmja7\nDm7\nG7", "line 1, bar 1: 'Cmja7' is not a chord"),
         ("Intro: C G\nDm7 G7 C", "line 1, bar 1: 'Intro:' is not a chord"),
+        ("DM7 G7 CMAJ7", "'DM7' in a chart of capitals may be major or minor"),
+        ("AM DM E7", "'AM' in a chart of capitals"),
         ("% | C", "bar 1: '%' has no chord before it"),
         ("Time: slow\nC", "line 1: 'slow' is not a meter"),
         ("C " * (MAX_CHORDS + 1), "limit of 20,000 chords"),

@@ -1,0 +1,86 @@
+"""The examples in the docs run, and the scores in them are today's."""
+
+import json
+import re
+import shlex
+import shutil
+from functools import cache
+
+import pytest
+from click.testing import CliRunner
+from support import ROOT, edited
+
+from jazzhmm.cli import main
+from jazzhmm.corpora import read_corpus
+from jazzhmm.readers.symbols import read_chord
+
+PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+COLUMNS = {
+    "P": "precision", "R": "recall", "F": "f", "dependency F": "dependency_f", "tags": "tag_accuracy",
+    "coverage": "coverage", "supertagger": "supertagger", "95% interval": "f_interval",
+}  # fmt: skip
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.M | re.S)
+    return [pytest.param(block, id=name) for name, text in PAGES.items() for block in pattern.findall(text)]
+
+
+def score_rows():
+    for command, table in re.findall(r"^`jazzhmm (evaluate .*)`\n\n((?:\|.*\n)+)", PAGES["results.md"], re.M):
+        header, _, *rows = ([cell.strip(" `") for cell in line.split("|")[1:-1]] for line in table.splitlines())
+        for options, system, *figures in rows:
+            yield f"{command} {options}", system, {k: v for k, v in zip(header[2:], figures, strict=True) if v}
+
+
+@cache
+def output(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False).stdout
+
+
+@pytest.mark.parametrize("block", blocks("python"))
+def test_python_examples(block, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    assert "assert " in block
+    exec(block, {})
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_console_examples(block):
+    command, expected = block.split("\n", 1)
+    assert output(*shlex.split(command)[2:]) == expected
+
+
+@pytest.mark.parametrize("block", blocks("ccg"))
+def test_grammar_examples(block, grammar):
+    longer = edited(new=block)
+    assert len(longer.entries) + len(longer.combinators) > len(grammar.entries) + len(grammar.combinators)
+
+
+@pytest.mark.parametrize("block", blocks("corpus"))
+def test_corpus_examples(block, grammar):
+    assert str(read_corpus(block)[0].derive(grammar).category) == "C:T–F:T"
+
+
+def test_the_table_of_spellings():
+    rows = re.findall(r"\| `(\w+)` \| (C[^|]*?) (?=\|)", PAGES["commands.md"])
+    assert len(rows) == 16
+    for quality, symbols in rows:
+        assert {read_chord(symbol).quality for symbol in symbols.split(", ")} == {quality}
+
+
+@pytest.mark.parametrize(("command", "system", "figures"), list(score_rows()))
+def test_scores(command, system, figures, request):
+    words = [str(request.getfixturevalue("reference_file")) if w == "reference" else w for w in command.split()]
+    summary = json.loads(output(*words, "--format", "json"))
+    scores = summary["systems"][system] | {"supertagger": summary["supertagger"]["tag_accuracy"]}
+    for column, figure in figures.items():
+        # Another processor may round an exact tie between two readings the other way.
+        expected = pytest.approx([float(part) for part in figure.split("-")], abs=0.2)
+        assert (scores["f_interval"] if "-" in figure else [scores[COLUMNS[column]]]) == expected, column
+
+
+def test_the_readme_repeats_the_headlines():
+    headlines = re.findall(r"^\| [^|]+ \| (\d\d\.\d\d) \|", PAGES["README.md"], re.M)
+    assert headlines == [figures["F"] for _, _, figures in list(score_rows())[:3]]
