@@ -15,11 +15,10 @@ from jazzhmm.corpora.tune import AnnotatedTune
 from jazzhmm.errors import CorpusError, counted, located, quoted
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord
-from jazzhmm.readers.bars import cells, read_meter, shares, tidied, words
+from jazzhmm.readers.bars import cells, read_meter, shares, tidied, uncommented, words
 from jazzhmm.readers.symbols import is_chord, read_chord
 
 _HEADER = re.compile(r"(\w+)\s*:(.*)")
-_COMMENT = re.compile(r"(?<=\|)\s*#.*")
 _ENTRY = re.compile(r"(\(?)([^()]+)(\)*)")
 _HOLDS = ("%", "/")
 
@@ -27,9 +26,9 @@ _HOLDS = ("%", "/")
 def read_sheets(text: str, source: str) -> list[AnnotatedTune]:
     drafts: list[_Draft] = []
     lines = (
-        (f"{source}, line {number}", _COMMENT.sub("", line))
+        (f"{source}, line {number}", line)
         for number, raw in enumerate(text.split("\n"), 1)
-        if (line := raw.strip()) and not line.startswith("#")
+        if (line := uncommented(raw))
     )
     for place, line in lines:
         header = _HEADER.fullmatch(line)

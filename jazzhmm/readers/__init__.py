@@ -1,13 +1,18 @@
 """From files and text to charts."""
 
 import os
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from jazzhmm.errors import ChartError
 from jazzhmm.files import StrPath, read_text
 from jazzhmm.music.chart import Chart
+from jazzhmm.music.chords import Chord
 from jazzhmm.readers.chart_json import is_json, read_json
+from jazzhmm.readers.symbols import read_chord
 from jazzhmm.readers.typed import read_typed
+
+Chords = str | Chart | Sequence[str | Chord]
 
 
 def read(path: StrPath) -> list[Chart]:
@@ -28,13 +33,15 @@ def read_each(text: str, source: str = "") -> list[Chart | ChartError]:
     return found or [ChartError(f"{source}: no chords to analyse")]
 
 
-def as_chart(chords: str | Chart) -> Chart:
-    """What the API takes wherever it asks for chords: typed text, or a chart."""
+def as_chart(chords: Chords) -> Chart:
+    """What the API takes wherever it asks for chords: typed text, a chart, or a list of chords, one to a bar."""
+    if isinstance(chords, Chart):
+        return chords
     if isinstance(chords, str):
         return read_typed(chords)
-    if not isinstance(chords, Chart):
-        raise TypeError(f"expected typed chords or one Chart, not {type(chords).__name__}")
-    return chords
+    if not isinstance(chords, Sequence) or not all(isinstance(chord, str | Chord) for chord in chords):
+        raise TypeError("expected typed chords, a list of chord symbols, or one Chart")
+    return Chart(tuple(read_chord(c) if isinstance(c, str) else c for c in chords), (4,) * len(chords))
 
 
 def _or_raise(chart: Chart | ChartError) -> Chart:

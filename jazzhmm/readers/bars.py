@@ -8,13 +8,27 @@ from jazzhmm.music.chart import tidy
 
 # Spaces, commas and semicolons separate words, except inside the brackets of `C7(b9, #11)`.
 _WORD = re.compile(r"(?:[^\s,;(]|\([^()]{0,30}\)|\()+")
+_BEAT_SLASH = re.compile(r"/(?![^/\s])")
+_ALTERABLE = re.compile(r"[A-G].{0,40}")
+_ALTERATION = re.compile(r"\(?[b#♭♯](5|6|9|11|13)\)?")  # the b9 of `C7 b9` is not a chord on B
+_COMMENT = re.compile(r"^\s*#.*|(?<=[\s|])#(?!\S).*|[\u200b\ufeff]")
 _DASHES = ("-", "–", "—")
 _METER = re.compile(r"(\d{1,3})(?:\s*[/ ]\s*\d{1,2})?", re.ASCII)
 
 
+def uncommented(line: str) -> str:
+    """A line without its comment, its invisible characters and its outer spaces."""
+    return _COMMENT.sub("", line).strip()
+
+
 def words(text: str, beats_per_bar: int = 0) -> list[str]:
     """The words of a bar. Dashes are beat slashes where they fill it (`C - - G`), and else separators."""
-    found = _WORD.findall(text)
+    found: list[str] = []
+    for word in _WORD.findall(_BEAT_SLASH.sub(" / ", text)):
+        if found and _ALTERABLE.fullmatch(found[-1]) and _ALTERATION.fullmatch(word):
+            found[-1] += f"({word.strip('()')})"
+        else:
+            found.append(word)
     if len(found) == beats_per_bar:
         return ["/" if word in _DASHES else word for word in found]
     return [word for word in found if word not in _DASHES]
@@ -22,7 +36,7 @@ def words(text: str, beats_per_bar: int = 0) -> list[str]:
 
 def cells(line: str) -> list[str]:
     """What stands between the bar lines of a line. Double bar lines count once."""
-    return re.split(r"\|+", line.strip(",; \t").strip("|"))
+    return re.split(r"\|+", line.strip(",; \t").replace("|]", "|").replace("[|", "|").strip("|"))
 
 
 def shares(count: int, beats_per_bar: int) -> list[float]:

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from itertools import pairwise
+from unicodedata import normalize
 
 from lark import Lark, Token, UnexpectedInput
 
@@ -42,7 +43,7 @@ def read_chord(symbol: str) -> Chord:
     if len(symbol) > _MAX_LENGTH or symbol.count("(") != symbol.count(")"):
         raise refusal
     try:
-        tree = _parser().parse(symbol.translate(_TO_ASCII))
+        tree = _parser().parse(normalize("NFKC", symbol.translate(_TO_ASCII)))
     except UnexpectedInput:
         raise refusal from None
     note, *marks = tree.scan_values(lambda token: isinstance(token, Token))

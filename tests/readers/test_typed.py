@@ -26,6 +26,10 @@ def placed(text):
         ("C |   | / G7", "1.1:C*4 2.1:C*4 3.1:C*2 3.3:G7*2"),
         ("Time: 3/4\nDm7 G7 | C", "1.1:Dm7*2 1.3:G7*1 2.1:C*3"),
         ("Time: 2/4\nC D E F | G", "1.1:C*0.5 1.1.5:D*0.5 1.2:E*0.5 1.2.5:F*0.5 2.1:G*2"),
+        ("C / / /\nF | C///", "1.1:C*4 2.1:F*4 3.1:C*4"),
+        ("C % %\nF", "1.1:C*4 2.1:C*4 3.1:C*4 4.1:F*4"),
+        ("G b5 F (#11) | Bb |]", "1.1:G(b5)*2 1.3:F(#11)*2 2.1:Bb*4"),
+        ("G⁷ C⁶\nF", "1.1:G⁷*4 2.1:C⁶*4 3.1:F*4"),
         ("G7 CM7", "1.1:G7*4 2.1:CM7*4"),
         ("G7(b9, #11) | C", "1.1:G7(b9, #11)*4 2.1:C*4"),
     ],
@@ -45,12 +49,22 @@ def test_chords_are_placed_in_their_bars(text, expected):
         "\n\nDm7\n\nG7\nC\n\n",
         "|| Dm7 || G7 |\n| C ||",
         "# a comment\nDm7\u00a0G7 C",
+        "Dm7 G7 # two five\nC\u200b",
+        "Autumn Leaves\n-----\nJoseph Kosma\nForm: A A B A\nTime: C\nDm7 G7 C",
         "A Foggy Day\n\nDm7 G7 C",
         "Title = Demo\nKey = C\nTimeSig = 4 4\nDm7 | G7 | C |",
     ],
 )
 def test_text_as_people_type_it(text):
     assert placed(text) == placed("Dm7 G7 C")
+
+
+@pytest.mark.parametrize(
+    "heading", ["W\n3/4", "W\nKey: F  Time: 3/4", "Title: W, Time: 3/4", "W\nTime sig: 3/4", "W\nJazz waltz (3/4)"]
+)
+def test_the_meter_is_found_wherever_it_is_typed(heading):
+    chart = read_typed(f"{heading}\nGm7 | C7 | F")
+    assert (chart.title, chart.durations) == ("W", (3, 3, 3))
 
 
 def test_the_title_comes_from_the_text_or_else_the_file():
@@ -68,6 +82,13 @@ def test_the_title_comes_from_the_text_or_else_the_file():
         ("Intro: C G\nDm7 G7 C", "line 1, bar 1: 'Intro:' is not a chord"),
         ("DM7 G7 CMAJ7", "'DM7' in a chart of capitals may be major or minor"),
         ("AM DM E7", "'AM' in a chart of capitals"),
+        ("[Dm7] [G7] [C]\nF C", "line 1, bar 1: .* is not a chord"),
+        ("D:min7 G:7 C:maj\nF C", "line 1, bar 1: 'D:min7' is not a chord"),
+        ("Title: X\nIntro: Dm7 / G77 /\nC", "line 2, bar 1: 'Intro:' is not a chord; a file has one tune"),
+        ("Title: X\nvamp on Dm7 till cue\nC", "line 2, bar 1: 'vamp' is not a chord"),
+        ("C F\nTime: 3/4\nG7 C", "line 2, bar 3: .*headers stand above its chords"),
+        ("F Blues\nF7 Bb7", 'start it with "Title:"'),
+        ("C / / / F / / / C", "a slash may be a beat or a bar line"),
         ("% | C", "bar 1: '%' has no chord before it"),
         ("Time: slow\nC", "line 1: 'slow' is not a meter"),
         ("C " * (MAX_CHORDS + 1), "limit of 20,000 chords"),
