@@ -9,15 +9,14 @@ from jazzhmm.errors import JazzError, ModelError, quoted
 from jazzhmm.files import StrPath
 from jazzhmm.models.model import Model
 from jazzhmm.models.storage import load_model
-from jazzhmm.music.chart import Chart
-from jazzhmm.music.space import Dependency, Point
+from jazzhmm.music.space import Dependency, renumbered
 from jazzhmm.options import DEFAULT_SYSTEM, SYSTEMS, ParserOptions
 from jazzhmm.parsing.cky import Parse, parse
-from jazzhmm.readers import as_chart
+from jazzhmm.readers import Chords, as_chart
 
 
 def analyse(
-    chords: str | Chart,
+    chords: Chords,
     system: str = DEFAULT_SYSTEM,
     *,
     model: Model | StrPath | None = None,
@@ -36,7 +35,7 @@ def analyse(
     if system != "grammarless":
         analysis = _by_parser(analysis, model, options or ParserOptions())
     if system != "parser" and not analysis.path:
-        analysis = replace(analysis, source="grammarless", path=_placed(model.grammarless.path(chart), chart))
+        analysis = replace(analysis, source="grammarless", path=model.grammarless.path(chart))
     return analysis
 
 
@@ -52,16 +51,10 @@ def _by_parser(blank: Analysis, model: Model, options: ParserOptions) -> Analysi
     return replace(
         blank,
         source="parser",
-        path=_placed(path, blank.chart),
+        path=renumbered(path, places),
         dependencies=tuple(
             Dependency(places[dependent], None if head is None else places[head], label)
             for dependent, head, label in dependencies
         ),
         derivation=found.sign,
     )
-
-
-def _placed(path: tuple[Point, ...], chart: Chart) -> tuple[Point, ...]:
-    """A path over the sounding chords, renumbered to count the no-chords too."""
-    places = chart.sounding
-    return tuple(Point(x, y, function, places[chord]) for x, y, function, chord in path)

@@ -21,6 +21,7 @@ from jazzhmm.music.pitch import semitones
 
 MAX_ENTRIES = 500
 MAX_COMBINATORS = 50
+MAX_PREFERENCES = 100
 
 
 def load_grammar(path: StrPath | Grammar | None = None) -> Grammar:
@@ -58,8 +59,7 @@ class _Loader:
                 f" and at most {MAX_COMBINATORS} combinators"
             )
         combinators = {rule.name: rule for rule in (RuleReader(self.source).read(node) for node in nodes)}
-        preferences = tuple(self._preference(node) for node in self.statements if node.data == "preference")
-        return Grammar(self.source.name, self.source.text, entries, combinators, preferences)
+        return Grammar(self.source.name, self.source.text, entries, combinators, self._preferences())
 
     def _named(self, data: str, noun: str) -> list[Node]:
         nodes = [node for node in self.statements if node.data == data]
@@ -110,14 +110,24 @@ class _Loader:
                     raise self.source.error(node.children[0], f"it derives {derived.name}, which already exists")
         return entries
 
-    def _preference(self, node: Node) -> Preference:
-        preferred, avoided = node.children
-        if _leaves(preferred) != _leaves(avoided):
-            raise self.source.error(avoided, "both derivations must have the same letters in the same order")
-        preference = Preference(_bracketing(preferred), _bracketing(avoided), node.meta.line)
-        if preference.preferred == preference.avoided:
-            raise self.source.error(avoided, "the two derivations are the same")
-        return preference
+    def _preferences(self) -> tuple[Preference, ...]:
+        nodes = [node for node in self.statements if node.data == "preference"]
+        if len(nodes) > MAX_PREFERENCES:
+            raise self.source.error(nodes[MAX_PREFERENCES], f"more than the limit of {MAX_PREFERENCES} preferences")
+        preferences = tuple(
+            Preference(_bracketing(node.children[0]), _bracketing(node.children[1]), node.meta.line) for node in nodes
+        )
+        for node, (preferred, _, _) in zip(nodes, preferences, strict=True):
+            if _leaves(node.children[0]) != _leaves(node.children[1]):
+                raise self.source.error(
+                    node.children[1], "both derivations must have the same letters in the same order"
+                )
+            for _, avoided, line in preferences:
+                if any(map(avoided.covers, preferred.nodes())):
+                    raise self.source.error(
+                        node.children[0], f"this derivation is preferred here, but avoided on line {line}"
+                    )
+        return preferences
 
 
 def _leaves(node: Node) -> list[str]:

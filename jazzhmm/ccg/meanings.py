@@ -37,15 +37,17 @@ class MeaningReader:
         self.used: set[str] = set()
 
     def read(self, node: Node, kind: int) -> Term:
+        place: Node | Token = node
         if node.data != "abstraction":
-            return self._typed(node, type_of(kind))
-        if kind == ATOMIC:
+            term = self._typed(node, type_of(kind))
+        elif kind == ATOMIC:
             raise self.source.error(node, f"this is {FUNCTION}, but an atomic category means {LIST}")
-        name, body = node.children
-        self.argument, self.types[name] = name, LIST
-        term = self._typed(body, LIST)
-        if name not in self.used:
-            raise self.source.error(name, f"{name} is never used")
+        else:
+            name, body = node.children
+            self.argument, self.types[name], place = name, LIST, name
+            term = self._typed(body, LIST)
+        if unused := [name for name in self.types if name and name not in self.used]:
+            raise self.source.error(place, f"{unused[0]} is never used, so its chords would be lost")
         return term
 
     def _typed(self, node: Node, wanted: str) -> Term:

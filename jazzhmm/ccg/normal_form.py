@@ -28,6 +28,14 @@ class Bracketing(NamedTuple):
             if branch is not None:
                 yield from branch.nodes()
 
+    def covers(self, other: "Bracketing | None") -> bool:
+        """Whether every derivation of the other form is also of this one."""
+        if other is None or other.label != self.label:
+            return False
+        return all(
+            mine is None or mine.covers(theirs) for mine, theirs in ((self.left, other.left), (self.right, other.right))
+        )
+
 
 class Preference(NamedTuple):
     preferred: Bracketing

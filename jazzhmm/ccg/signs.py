@@ -1,6 +1,6 @@
 """Signs: a category with a meaning, over one chord or a run of them, and how it was derived."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from jazzhmm.ccg.categories import ATOMIC, Category
@@ -29,14 +29,16 @@ class Sign:
         meaning = rule.meaning.evaluate(Context(forms, chord=left.length))
         return cls(category, meaning, rule, (left, right), left.length + right.length)
 
-    def entries(self) -> Iterator[Entry]:
-        """Each chord's entry, in order."""
+    def _nodes(self) -> Iterator["Sign"]:
+        """The derivation from the top down and from right to left. It may be too deep for recursion."""
         pending = [self]
         while pending:
-            sign = pending.pop()
-            if isinstance(sign.origin, Entry):
-                yield sign.origin
-            pending += reversed(sign.parts)
+            yield (sign := pending.pop())
+            pending += sign.parts
+
+    def entries(self) -> Iterator[Entry]:
+        """Each chord's entry, in order."""
+        return reversed([sign.origin for sign in self._nodes() if isinstance(sign.origin, Entry)])
 
     def interpret(self) -> Interpretation:
         """The path and the dependencies of a finished passage."""
@@ -46,3 +48,18 @@ class Sign:
 
     def __repr__(self) -> str:
         return f"{self.category} : {self.meaning}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        steps = [(sign.category, sign.origin, None if sign.parts else sign.meaning) for sign in self._nodes()]
+        return assemble, (steps[::-1],)
+
+
+def assemble(steps: Iterable[tuple[Category, Entry | Rule, Form | None]]) -> Sign:
+    """A derivation from its nodes in postfix order. Only the entries come with their meanings."""
+    signs: list[Sign] = []
+    for category, origin, meaning in steps:
+        if isinstance(origin, Rule):
+            signs[-2:] = [Sign.combined(origin, signs[-2], signs[-1], category)]
+        elif meaning is not None:
+            signs.append(Sign(category, meaning, origin))
+    return signs[0]

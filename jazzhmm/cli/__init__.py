@@ -3,6 +3,7 @@
 import io
 import sys
 import warnings
+from functools import cache
 
 import click
 
@@ -22,8 +23,9 @@ class _Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         with warnings.catch_warnings():
+            warn_once = cache(warn)  # each fold of an evaluation would repeat the same warnings
             warnings.simplefilter("always", JazzWarning)
-            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            warnings.showwarning = lambda message, *_, **__: warn_once(str(message))
             try:
                 super().invoke(ctx)
             except JazzError as error:

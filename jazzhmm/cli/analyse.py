@@ -1,5 +1,6 @@
 """`jazzhmm analyse`"""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -75,6 +76,7 @@ def analyse(
 def _read(files: Sequence[str], typed: Sequence[str]) -> tuple[list["Chart"], int]:
     """Every chart that can be read, and the exit status so far. Each failure is named."""
     from jazzhmm.readers import read_each
+    from jazzhmm.readers.symbols import is_chord
 
     charts, status = [], 0
     for name, text in [*((name, None) for name in files), *(("--chords", text) for text in typed)]:
@@ -86,7 +88,8 @@ def _read(files: Sequence[str], typed: Sequence[str]) -> tuple[list["Chart"], in
         except ChartError as error:
             found = [error]
         except JazzError as error:
-            complain(error)
+            meant_as_chords = not os.path.exists(name) and is_chord(name.strip("| ").split(" ")[0])
+            complain(JazzError(f"{error}; typed chords go after --chords") if meant_as_chords else error)
             found, status = [], UNREADABLE
         for chart in found:
             if isinstance(chart, ChartError):

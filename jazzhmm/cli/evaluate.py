@@ -10,13 +10,14 @@ import click
 import jazzhmm
 from jazzhmm.cli import flags
 from jazzhmm.cli.console import choose_format, emit, protect
+from jazzhmm.errors import JazzError
 from jazzhmm.options import SYSTEMS, ParserOptions, Smoothing
 
 FORMATS = ("text", "json")
 
 
 @click.command()
-@click.option("--corpus", metavar="FILE|reference|bundled", default="bundled", show_default=True)
+@click.option("--corpus", "corpora", metavar="FILE|reference|bundled", multiple=True, help="[default: bundled]")
 @flags.grammar
 @click.option("--system", "systems", type=click.Choice(SYSTEMS), multiple=True, help="[default: all]")
 @click.option("--format", "format_name", type=click.Choice(FORMATS), help="[default: text]")
@@ -24,7 +25,7 @@ FORMATS = ("text", "json")
 @flags.smoothing
 @flags.parser
 def evaluate(
-    corpus: str,
+    corpora: Sequence[str],
     grammar: str | None,
     systems: Sequence[str],
     format_name: str | None,
@@ -34,6 +35,9 @@ def evaluate(
     **settings: Any,
 ) -> None:
     """Score the systems by 10-fold cross-validation."""
+    corpus, *others = corpora or ["bundled"]
+    if others:
+        raise JazzError("evaluate takes one --corpus")
     smoothing, options = Smoothing(order, cutoff), ParserOptions(**settings)
     format_name = choose_format(format_name, output, FORMATS)
     protect(output, corpus, grammar)

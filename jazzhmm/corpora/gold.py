@@ -2,12 +2,14 @@
 
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from jazzhmm.ccg.grammar import Grammar
 from jazzhmm.ccg.loader import load_grammar
+from jazzhmm.ccg.paths import Interpretation
 from jazzhmm.corpora.tune import AnnotatedTune
-from jazzhmm.errors import CorpusError, JazzWarning
+from jazzhmm.errors import CorpusError, JazzWarning, counted
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.space import Dependency, Point
 
@@ -20,18 +22,39 @@ class Gold(NamedTuple):
 
 
 def gold_analyses(tunes: Iterable[AnnotatedTune], grammar: Grammar) -> list[Gold]:
-    """Derive every tune. One that an edit to the grammar has broken keeps the packaged grammar's analysis,
-    with a warning, so that no edit can raise a score by losing the tunes that it fails on.
+    """Derive every tune, and warn of those whose analysis an edit to the grammar has broken or changed.
+
+    A broken one keeps the packaged grammar's analysis, so that no edit can gain by losing the tunes it fails on.
     """
-    found = []
+    found, broken, changed = [], [], []
     for tune in tunes:
+        baseline = _baseline(tune, grammar)
         try:
-            sign = tune.derive(grammar)
+            analysis = tune.derive(grammar).interpret()
         except CorpusError as error:
-            try:
-                sign = tune.derive(load_grammar())
-            except CorpusError:
-                raise error from None
-            warnings.warn(f"{error}; the packaged grammar's analysis stays the gold one", JazzWarning, stacklevel=2)
-        found.append(Gold(tune.chart, tune.entries, *sign.interpret()))
+            if baseline is None:
+                raise
+            analysis = baseline
+            broken.append((tune, error))
+        if baseline not in (None, analysis):
+            changed.append(tune)
+        found.append(Gold(tune.chart, tune.entries, *analysis))
+    if broken:
+        _warn("no longer derives, so the packaged grammar's analysis stays the gold one", [t for t, _ in broken])
+        warnings.warn(f"the first of them: {broken[0][1]}", JazzWarning, stacklevel=2)
+    if changed:
+        _warn("gives another gold analysis than under the packaged grammar", changed)
     return found
+
+
+def _baseline(tune: AnnotatedTune, grammar: Grammar) -> Interpretation | None:
+    """The tune's analysis under the packaged grammar, if it has one and that is not the grammar in use."""
+    with suppress(CorpusError):
+        if grammar.text != load_grammar().text:
+            return tune.derive(load_grammar()).interpret()
+    return None
+
+
+def _warn(effect: str, tunes: list[AnnotatedTune]) -> None:
+    titles = ", ".join(tune.chart.title for tune in tunes)
+    warnings.warn(f"the annotation of {counted(len(tunes), 'tune')} {effect}: {titles}", JazzWarning, stacklevel=3)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from jazzhmm.ccg.paths import owners
 from jazzhmm.models.counts import Counts
-from jazzhmm.models.hmm import ChordHmm, Chords, sounding
+from jazzhmm.models.hmm import ChordHmm, sounding
 from jazzhmm.music.chords import QUALITIES, Chord
-from jazzhmm.music.space import Point, block_between, home, nearest, pitch_at, shifted
+from jazzhmm.music.space import Point, block_between, home, nearest, pitch_at, renumbered, shifted
 from jazzhmm.options import Smoothing
-from jazzhmm.readers import as_chart
+from jazzhmm.readers import Chords, as_chart
 
 
 class Placement(NamedTuple):
@@ -67,6 +67,6 @@ class Grammarless(ChordHmm[Placement]):
         super().__init__(counts, labels, smoothing)
 
     def path(self, chords: Chords) -> tuple[Point, ...]:
-        """The Viterbi labels as a path. Its chord indices count the chords that sound."""
+        """The Viterbi labels as a path."""
         chart = as_chart(chords)
-        return trace(sounding(chart), self.viterbi(chart).labels)
+        return renumbered(trace(sounding(chart), self.viterbi(chart).labels), chart.sounding)

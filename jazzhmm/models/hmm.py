@@ -19,13 +19,12 @@ from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import QUALITIES, Chord
 from jazzhmm.options import Smoothing
 from jazzhmm.parsing.lattice import Floats, log
-from jazzhmm.readers import as_chart
+from jazzhmm.readers import Chords, as_chart
 
 if TYPE_CHECKING:
     from pomegranate.hmm import DenseHMM
 
 Label = TypeVar("Label")
-Chords = str | Chart
 
 
 class Decoding(NamedTuple, Generic[Label]):
@@ -41,7 +40,7 @@ class Sample(NamedTuple, Generic[Label]):
 
 
 class ChordHmm(Generic[Label]):
-    """Methods take typed chords or a `Chart`, and pass over its no-chords.
+    """Methods take typed chords, a list of symbols or a `Chart`, and pass over its no-chords.
 
     `qualities` maps each label to the chord types that it can emit. In `counts` a label goes by `str(label)`.
     """
@@ -135,6 +134,8 @@ class ChordHmm(Generic[Label]):
         """Tunes drawn from the model, starting on C with a chord to a bar. The same seed gives the same tunes."""
         import torch
 
+        if max_length < 1:
+            raise ModelError("a sample needs room for at least one chord")
         sampler = self._dense_hmm(return_sample_paths=True, sample_length=max_length, random_state=seed)
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(int(sampler.random_state.randint(2**31)))
@@ -149,6 +150,8 @@ class ChordHmm(Generic[Label]):
 
     def _groups(self, tunes: Iterable[Chords]) -> Iterator[tuple[list[int], Floats]]:
         """The places of the tunes of each length, with their log emissions. Padding would skew the results."""
+        if isinstance(tunes, str):
+            raise TypeError("a batch is a list of tunes, not one")
         groups: dict[int, dict[int, list[int]]] = defaultdict(dict)
         for place, tune in enumerate(tunes):
             chords = sounding(tune)

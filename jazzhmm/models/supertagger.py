@@ -1,15 +1,16 @@
 """The supertagger: an HMM whose labels are the grammar's lexical entries."""
 
+import warnings
 from dataclasses import replace
 from functools import cached_property
 
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.errors import ModelError
+from jazzhmm.errors import JazzWarning, ModelError
 from jazzhmm.models.counts import Counts
-from jazzhmm.models.hmm import ChordHmm, Chords, sounding
+from jazzhmm.models.hmm import ChordHmm, sounding
 from jazzhmm.options import SCORINGS, Smoothing
 from jazzhmm.parsing.lattice import Floats, Lattice, log
-from jazzhmm.readers import as_chart
+from jazzhmm.readers import Chords, as_chart
 
 # The HMM knows nothing of coordination. This only breaks ties: of two readings with the same entries, the plainer wins.
 COORDINATION_SCORE = -1e-6
@@ -19,6 +20,9 @@ class Supertagger(ChordHmm[str]):
     """An entry emits only the chord types of its classes. One that was never annotated has a smoothed weight."""
 
     def __init__(self, counts: Counts, grammar: Grammar, smoothing: Smoothing) -> None:
+        if lost := [label for label in counts.labels if label not in grammar.entries]:
+            message = f"{grammar.source} lacks {', '.join(lost)}, so what the model learnt of that goes unused"
+            warnings.warn(f"{message}; after renaming an entry, train again", JazzWarning, stacklevel=2)
         super().__init__(counts, {name: entry.qualities for name, entry in grammar.entries.items()}, smoothing)
 
     def lattice(self, chords: Chords, scoring: str = "joint") -> Lattice:

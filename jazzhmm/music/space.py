@@ -4,6 +4,7 @@ The home block, 0 <= x <= 3 and 0 <= y <= 2, holds each pitch class once. Shifti
 X * (4, -1) + Y * (0, 3) reaches the same pitch class in enharmonic block (X, Y).
 """
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 Vector = tuple[int, int]
@@ -28,6 +29,11 @@ class Dependency(NamedTuple):
     dependent: int
     head: int | None
     label: str
+
+
+def renumbered(path: Iterable[Point], places: Sequence[int]) -> tuple[Point, ...]:
+    """A path over some of a chart's chords, with each chord named by its place in the whole chart."""
+    return tuple(Point(x, y, function, places[chord]) for x, y, function, chord in path)
 
 
 def pitch_at(x: int, y: int) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from jazzhmm.ccg.categories import ATOMIC
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.ccg.signs import Sign
+from jazzhmm.ccg.signs import Sign, assemble
 from jazzhmm.ccg.tables import Tables
 from jazzhmm.errors import CombinationError, quoted
 from jazzhmm.options import ParserOptions
@@ -65,14 +65,13 @@ def _tags(grammar: Grammar, lattice: Lattice) -> Tags:
     numbers = {name: number for number, name in enumerate(lattice.entries)}
     columns = np.array([numbers.get(name, -1) for name in grammar.entries])[tables.arrays.lexical_entry]
     fitting = np.array([tables.fitting[chord.quality] for chord in lattice.chords])
+    best = lattice.probabilities.max(axis=1, keepdims=True)
     return Tags(
         np.array([chord.root or 0 for chord in lattice.chords]),
         columns,
         fitting & (columns >= 0) & (lattice.scores[:, columns] > -np.inf),
         np.array(lattice.scores, dtype=float, order="C"),
-        np.ascontiguousarray(
-            log(lattice.probabilities / lattice.probabilities.max(axis=1, keepdims=True, initial=1e-300))
-        ),
+        np.ascontiguousarray(log(lattice.probabilities / np.where(best > 0, best, 1))),
         _by_position(lattice.pairs, lattice),
         _by_position(lattice.coordinations, lattice),
     )
@@ -93,7 +92,7 @@ class _Chart:
         self.store = Store(
             np.empty((64 * n, 8), dtype=np.int32),
             np.empty((64 * n, 3)),
-            np.zeros((n, min(options.width, n) + 1, 2), dtype=np.int32),
+            np.zeros((n, min(int(options.width), n) + 1, 2), dtype=np.int32),
             np.full(len(tables.categories), -1, dtype=np.int32),
         )
 
@@ -141,12 +140,10 @@ class _Chart:
             if node[RULE] != NO_RULE:
                 pending += node[LEFT], node[RIGHT]
         roots = iter(self.tags.roots.tolist())
-        signs: list[Sign] = []
-        for node in reversed(nodes):
-            category = self.tables.categories[node[CATEGORY]]
-            if node[RULE] == NO_RULE:
-                entry = self.tables.entries[node[LEFT]]
-                signs.append(Sign(category, entry.forms[next(roots)], entry))
-            else:
-                signs[-2:] = [Sign.combined(self.tables.rules[node[RULE]], signs[-2], signs[-1], category)]
-        return signs[0]
+        categories, rules, entries = self.tables.categories, self.tables.rules, self.tables.entries
+        return assemble(
+            (categories[node[CATEGORY]], entries[node[LEFT]], entries[node[LEFT]].forms[next(roots)])
+            if node[RULE] == NO_RULE
+            else (categories[node[CATEGORY]], rules[node[RULE]], None)
+            for node in reversed(nodes)
+        )

@@ -40,6 +40,8 @@ class Lattice:
         shape = (len(self.chords), len(self.entries))
         if not self.chords or self.probabilities.shape != shape or self.scores.shape != shape:
             raise ValueError("a lattice needs a row for each chord, and a column for each entry")
+        if not (np.isfinite(self.probabilities) & (self.probabilities >= 0)).all():
+            raise ValueError("a lattice's probabilities must be finite, and not negative")
 
     @classmethod
     def of(cls, chords: Sequence[Chord], choices: Sequence[Mapping[str, float]]) -> "Lattice":

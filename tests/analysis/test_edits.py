@@ -42,8 +42,21 @@ def test_removing_coordination(grammar, copy):
     vamp = tune(chords, "Dom Dom (Dom Dom) Ton")
     with pytest.raises(CorpusError, match="no combinator coordinates"):
         vamp.derive(plain)
-    with pytest.warns(JazzWarning, match="'Test', chord 4.*stays the gold one"):
+    with pytest.warns(JazzWarning) as caught:
         assert gold_analyses([vamp], plain) == gold_analyses([vamp], grammar)
+    assert str(caught[0].message).endswith("stays the gold one: Test")
+    assert "'Test', chord 4" in str(caught[1].message)
+
+
+def test_an_edit_that_changes_a_gold_analysis_is_reported():
+    tunes = [tune("Em C", "Ton-III Ton"), tune("G7 C", "Dom Ton")]
+    with pytest.warns(JazzWarning, match="of 1 tune gives another gold analysis"):
+        assert gold_analyses(tunes, edited(":  [bVI]", ":  [I]"))[0].dependencies[0].label == "E"
+
+
+def test_a_model_says_when_the_grammar_lacks_its_entries():
+    with pytest.warns(JazzWarning, match="lacks Dom-IVm, so what the model learnt"):
+        jazzhmm.analyse("C", grammar=edited("entry Dom-IVm ", "entry Minor-IV "))
 
 
 def test_adding_a_combinator(grammar, copy):

@@ -1,4 +1,6 @@
+import copy
 import json
+import pickle
 
 import pytest
 from support import transposed
@@ -71,6 +73,19 @@ def test_transposing_changes_nothing_but_pitch(bundled, system):
         semitones = 1 + number % 11
         moved = jazzhmm.analyse(transposed(tune.chart, semitones), system)
         assert relative(moved, semitones) == relative(jazzhmm.analyse(tune.chart, system), 0), tune.chart.title
+
+
+def test_a_long_analysis_can_be_copied_and_sent_to_another_process():
+    analysis = jazzhmm.analyse("Dm7 G7 C A7 " * 500 + "D")
+    for twin in (copy.deepcopy(analysis), pickle.loads(pickle.dumps(analysis))):
+        assert twin.to_dict() == analysis.to_dict()
+        assert repr(twin.derivation) == repr(analysis.derivation)
+
+
+def test_a_list_of_symbols_is_a_tune(model):
+    assert jazzhmm.analyse(["Dm7", "G7", "C"]) == jazzhmm.analyse("Dm7 G7 C")
+    with pytest.raises(TypeError, match="a list of tunes"):
+        model.supertagger.viterbi_batch("CFG")
 
 
 def test_an_analysis_reads_back_as_its_chart(bundled):

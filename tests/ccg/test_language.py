@@ -34,6 +34,8 @@ FAULTS = [
     (RULE + "W-Z : f(a) cadential ⌃if f is cadential", "only a forward slash"),
     ('combinator new "new" W / X : f  Y-Z : ⌃f --- >N W-Z : f', "name of its own"),
     ('rule ⌃r "r" X:T --- A X : [I] entry Ton-A on any "a" I:T : [I]', "derives Ton-A, which already exists"),
+    (RULE + "W-Z : ⌃a", "f is never used"),
+    ("prefer ⌃a + (b + c) to (a + b) + c prefer (a + b) + c to a + (b + c)", "preferred here, but avoided on line 3"),
     ("prefer a + (b + c) to ⌃(a + c) + b", "same letters"),
 ]
 

@@ -84,6 +84,8 @@ def test_a_title_cannot_drive_the_terminal():
         (["train", "--corpus", "corpus.txt", "--output", "m.npz"], "corpus.txt, line 3: 1 duration for 2 chords"),
         (["train", "--corpus", "corpus.txt", "--output", "corpus.txt"], "corpus.txt: this is also an input"),
         (["evaluate", "--corpus", "empty.txt"], "empty.txt: no annotated tunes"),
+        (["analyse", "G7 C"], "G7 C: cannot read it: No such file or directory; typed chords go after --chords"),
+        (["evaluate", "--corpus", "bundled", "--corpus", "corpus.txt"], "evaluate takes one --corpus"),
         (["evaluate", "--order", "4"], "the order must be 1, 2 or 3"),
     ],
 )
