@@ -10,9 +10,14 @@ from jazzhmm.readers.bars import cells, shares, tidied, uncommented, words
 from jazzhmm.readers.heading import Heading, advice
 from jazzhmm.readers.symbols import read_chord
 
+MAX_CHARACTERS = 1_000_000
+
 
 def read_typed(text: str, source: str = "", title: str = "") -> Chart:
     """The chart in `text`. `source` names it in errors, and `title` stands unless the text has its own."""
+    if len(text) > MAX_CHARACTERS:
+        with located(source):
+            raise ChartError(f"more than the limit of {MAX_CHARACTERS:,} characters in one typed tune")
     lines = [
         (f"line {number}" if "\n" in text else "", line)
         for number, line in enumerate(map(uncommented, text.splitlines()), 1)

@@ -92,6 +92,7 @@ def test_the_title_comes_from_the_text_or_else_the_file():
         ("% | C", "bar 1: '%' has no chord before it"),
         ("Time: slow\nC", "line 1: 'slow' is not a meter"),
         ("C " * (MAX_CHORDS + 1), "limit of 20,000 chords"),
+        ("C " * 500_001, "limit of 1,000,000 characters"),
         ("C D E F" + " | %" * 5000, "limit of 20,000 chords"),
     ],
     ids=lambda value: value[:20],
