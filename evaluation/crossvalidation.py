@@ -4,9 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from jazzhmm.evaluation import metrics
-from jazzhmm.evaluation.metrics import Tally
-
 from jazzhmm.analysis.systems import analyse
 from jazzhmm.ccg.grammar import Grammar
 from jazzhmm.ccg.loader import load_grammar
@@ -14,6 +11,8 @@ from jazzhmm.corpora.gold import Gold, gold_analyses
 from jazzhmm.corpora.reference import is_reference
 from jazzhmm.corpora.tune import AnnotatedTune
 from jazzhmm.errors import CorpusError, ModelError
+from jazzhmm.evaluation import metrics
+from jazzhmm.evaluation.metrics import Tally
 from jazzhmm.files import StrPath
 from jazzhmm.models.model import Model
 from jazzhmm.options import SYSTEMS, ParserOptions, Smoothing
@@ -38,7 +37,6 @@ class Evaluation:
     systems: dict[str, list[TuneScore]]
     tags: Tally
     tunes: int
-    folds: int
     reference: bool
     grammar: Grammar
     smoothing: Smoothing
@@ -90,8 +88,7 @@ def cross_validate(
             found.append(score(tune, system, model, options))
         tags.append(metrics.tags(tune.entries, _best_entries(tune, model)))
         progress(1)
-    count = folds(len(tunes))[-1] + 1
-    return Evaluation(scores, metrics.summed(tags), len(tunes), count, is_reference(tunes), grammar, smoothing, options)
+    return Evaluation(scores, metrics.summed(tags), len(tunes), is_reference(tunes), grammar, smoothing, options)
 
 
 def _best_entries(tune: Gold, model: Model) -> list[str]:

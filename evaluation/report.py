@@ -5,10 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from jazzhmm.evaluation import published
-from jazzhmm.evaluation.crossvalidation import Evaluation, TuneScore
+from jazzhmm.evaluation.crossvalidation import Evaluation, TuneScore, folds
 from jazzhmm.evaluation.metrics import summed
 from jazzhmm.evaluation.uncertainty import f_interval
-
 from jazzhmm.writers.terminal import printable, table
 
 FORMAT_VERSION = 1
@@ -27,7 +26,7 @@ def summarise(evaluation: Evaluation, corpus: str) -> dict[str, Any]:
         "reference": evaluation.reference,
         "tunes": evaluation.tunes,
         "chords": evaluation.tags.gold,
-        "folds": evaluation.folds,
+        "folds": len(set(folds(evaluation.tunes))),
         "grammar": evaluation.grammar.source,
         "settings": {name: None if value == float("inf") else value for name, value in settings.items()},
         "supertagger": {"tag_accuracy": evaluation.tags.recall},

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from jazzhmm.evaluation.metrics import Tally
 from scipy import stats
+
+from jazzhmm.evaluation.metrics import Tally
 
 
 def f_interval(tallies: Sequence[Tally]) -> tuple[float, float]:

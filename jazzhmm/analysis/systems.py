@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.ccg.loader import load_grammar
 from jazzhmm.errors import JazzError, ModelError, quoted
 from jazzhmm.files import StrPath
 from jazzhmm.models.model import Model
@@ -27,9 +26,7 @@ def analyse(
     if system not in SYSTEMS:
         raise JazzError(f"there is no system {quoted(system)}: choose from {', '.join(SYSTEMS)}")
     chart = as_chart(chords)
-    model = load_model(model)
-    if grammar is not None:
-        model = model.with_grammar(load_grammar(grammar))
+    model = load_model(model).with_grammar(grammar)
 
     analysis = Analysis(chart, system, "none")
     if system != "grammarless":

@@ -31,6 +31,11 @@ def load_grammar(path: StrPath | Grammar | None = None) -> Grammar:
     return _packaged() if path is None else parse_grammar(read_text(path), os.fspath(path))
 
 
+def is_edited(grammar: Grammar) -> bool:
+    """Whether a grammar differs from the packaged one."""
+    return grammar.text != _packaged().text
+
+
 @cache
 def _packaged() -> Grammar:
     return parse_grammar(files("jazzhmm.grammar").joinpath("jazz.ccg").read_text("utf-8"), "jazz.ccg")

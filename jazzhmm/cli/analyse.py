@@ -55,9 +55,7 @@ def analyse(
     from jazzhmm.writers.data import write_json, write_json_lines
     from jazzhmm.writers.text import write_text
 
-    loaded = jazzhmm.load_model(model)
-    if grammar is not None:
-        loaded = loaded.with_grammar(jazzhmm.load_grammar(grammar))
+    loaded = jazzhmm.load_model(model).with_grammar(grammar)
 
     def analyses() -> Iterator["jazzhmm.Analysis"]:
         nonlocal status
@@ -85,8 +83,6 @@ def _read(files: Sequence[str], typed: Sequence[str]) -> tuple[list["Chart"], in
                 name = "standard input"
                 text = decode(read_stream(sys.stdin.buffer, name), name)
             found = read_each(read_text(name) if text is None else text, name)
-        except ChartError as error:
-            found = [error]
         except JazzError as error:
             meant_as_chords = not os.path.exists(name) and is_chord(name.strip("| ").split(" ")[0])
             complain(JazzError(f"{error}; typed chords go after --chords") if meant_as_chords else error)

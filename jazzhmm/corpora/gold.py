@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.ccg.loader import load_grammar
+from jazzhmm.ccg.loader import is_edited, load_grammar
 from jazzhmm.ccg.paths import Interpretation
 from jazzhmm.corpora.tune import AnnotatedTune
 from jazzhmm.errors import CorpusError, JazzWarning, counted
@@ -50,7 +50,7 @@ def gold_analyses(tunes: Iterable[AnnotatedTune], grammar: Grammar) -> list[Gold
 def _baseline(tune: AnnotatedTune, grammar: Grammar) -> Interpretation | None:
     """The tune's analysis under the packaged grammar, if it has one and that is not the grammar in use."""
     with suppress(CorpusError):
-        if grammar.text != load_grammar().text:
+        if is_edited(grammar):
             return tune.derive(load_grammar()).interpret()
     return None
 

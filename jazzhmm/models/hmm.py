@@ -75,7 +75,10 @@ class ChordHmm(Generic[Label]):
     @property
     def states(self) -> tuple[Label, ...]:
         """The label of each state of `hmm`. Below order 3 these are just `labels`."""
-        return tuple(self.labels[owner] for owner in self._owners)
+        return self._labels_of(range(len(self._owners)))
+
+    def _labels_of(self, states: Iterable[int]) -> tuple[Label, ...]:
+        return tuple(self.labels[self._owners[state]] for state in states)
 
     @cached_property
     def stand_ins(self) -> dict[str, str]:
@@ -111,7 +114,7 @@ class ChordHmm(Generic[Label]):
             for place, path, emitted in zip(places, paths, emissions, strict=True):
                 moves = np.r_[starts[path[0]], transitions[path[:-1], path[1:]], ends[path[-1]]]
                 score = log(moves).sum() + emitted[np.arange(len(path)), path].sum()
-                found[place] = Decoding(tuple(self.labels[owner] for owner in self._owners[path]), float(score))
+                found[place] = Decoding(self._labels_of(path), float(score))
         return _in_order(found)
 
     def posteriors_batch(self, tunes: Iterable[Chords]) -> list[Floats]:
@@ -142,7 +145,7 @@ class ChordHmm(Generic[Label]):
             observed, paths = sampler.sample(count)
         return [
             Sample(
-                tuple(self.labels[owner] for owner in self._owners[path]),
+                self._labels_of(path),
                 Chart(realise(codes.flatten().tolist()), (4,) * len(path)),
             )
             for codes, path in zip(observed, paths, strict=True)
@@ -171,7 +174,8 @@ class ChordHmm(Generic[Label]):
 
 
 def sounding(chords: Chords) -> Sequence[Chord]:
-    return [chord for chord in as_chart(chords).chords if chord.root is not None]
+    chart = as_chart(chords)
+    return [chart.chords[index] for index in chart.sounding]
 
 
 T = TypeVar("T")

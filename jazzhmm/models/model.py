@@ -41,9 +41,10 @@ class Model:
     def grammarless(self) -> Grammarless:
         return Grammarless(self.placement_counts, self.smoothing)
 
-    def with_grammar(self, grammar: Grammar) -> "Model":
-        """The same counts under another grammar. Entries are matched by name."""
-        return self if grammar is self.grammar else _under(self, grammar)
+    def with_grammar(self, grammar: Grammar | StrPath | None) -> "Model":
+        """The same counts under another grammar, if one is given. Entries are matched by name."""
+        loaded = load_grammar(self.grammar if grammar is None else grammar)
+        return self if loaded is self.grammar else _under(self, loaded)
 
     def __repr__(self) -> str:
         return f"<Model of {self.entry_counts.emissions.total():,} chords, {self.smoothing}, {self.grammar}>"

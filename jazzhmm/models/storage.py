@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jazzhmm.ccg.loader import MAX_ENTRIES, load_grammar, parse_grammar
+from jazzhmm.ccg.loader import MAX_ENTRIES, is_edited, load_grammar, parse_grammar
 from jazzhmm.errors import ModelError, located
 from jazzhmm.files import MAX_BYTES, StrPath, read_bytes, replacing
 from jazzhmm.models.counts import EDGE, Counts
@@ -46,7 +46,7 @@ def save_model(model: Model, path: StrPath) -> None:
         "format_version": FORMAT_VERSION,
         "order": model.smoothing.order,
         "cutoff": model.smoothing.cutoff,
-        "grammar": "" if model.grammar.text == load_grammar().text else model.grammar.text,
+        "grammar": model.grammar.text if is_edited(model.grammar) else "",
         **_pack("supertagger", model.entry_counts),
         **_pack("grammarless", model.placement_counts),
     }

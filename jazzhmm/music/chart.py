@@ -10,6 +10,11 @@ MAX_CHORDS = 20_000
 MAX_BEATS_PER_BAR = 64
 
 
+def check_length(chords: int) -> None:
+    if chords > MAX_CHORDS:
+        raise ChartError(f"more than the limit of {MAX_CHORDS:,} chords in one tune")
+
+
 def tidy(beats: float) -> float:
     """A number of beats without rounding noise, and as an integer if it is whole."""
     rounded = round(beats, 6)
@@ -28,8 +33,7 @@ class Chart:
     def __post_init__(self) -> None:
         if all(chord.root is None for chord in self.chords):
             raise ChartError("no chords to analyse")
-        if len(self.chords) > MAX_CHORDS:
-            raise ChartError(f"more than the limit of {MAX_CHORDS:,} chords in one tune")
+        check_length(len(self.chords))
         if len(self.durations) != len(self.chords):
             raise ChartError(f"{len(self.chords)} chords but {len(self.durations)} durations")
         if not 1 <= self.beats_per_bar <= MAX_BEATS_PER_BAR:

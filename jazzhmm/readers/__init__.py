@@ -29,7 +29,10 @@ def read_each(text: str, source: str = "") -> list[Chart | ChartError]:
     elif is_json(text) or name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
         found = list(read_json(text, source))
     else:
-        found = [read_typed(text, source, name.stem if name.suffix else "")]
+        try:
+            found = [read_typed(text, source, name.stem if name.suffix else "")]
+        except ChartError as error:
+            found = [error]
     return found or [ChartError(f"{source}: no chords to analyse")]
 
 

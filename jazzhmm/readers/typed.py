@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from jazzhmm.errors import ChartError, located, quoted
-from jazzhmm.music.chart import MAX_CHORDS, Chart
+from jazzhmm.music.chart import Chart, check_length
 from jazzhmm.music.chords import Chord
 from jazzhmm.readers.bars import cells, shares, tidied, uncommented, words
 from jazzhmm.readers.heading import Heading, advice
@@ -74,8 +74,7 @@ class _Bars:
     def add(self, bar: list[str]) -> None:
         """`%` repeats the bar before. A slash, or an empty bar, holds the chord before."""
         start = len(self.chords)
-        if start + len(bar) > MAX_CHORDS:
-            raise ChartError(f"more than the limit of {MAX_CHORDS:,} chords in one tune")
+        check_length(start + len(bar))
         bar = bar or ["/"]
         if not start and bar[0] in ("%", "/"):
             raise ChartError(f"{quoted(bar[0])} has no chord before it")

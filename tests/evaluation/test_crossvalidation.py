@@ -1,11 +1,11 @@
 from collections import Counter
 
 import pytest
-from jazzhmm.evaluation.crossvalidation import cross_validate, folds, held_out
-from jazzhmm.evaluation.report import as_text, summarise
 
 from jazzhmm.corpora.gold import gold_analyses
 from jazzhmm.errors import CorpusError
+from jazzhmm.evaluation.crossvalidation import cross_validate, folds, held_out
+from jazzhmm.evaluation.report import as_text, summarise
 from jazzhmm.options import Smoothing
 
 

@@ -1,11 +1,11 @@
 import json
 
 import pytest
+from support import dependencies, points
+
 from jazzhmm.evaluation import metrics
 from jazzhmm.evaluation.metrics import Tally
 from jazzhmm.evaluation.uncertainty import f_interval
-from support import dependencies, points
-
 from jazzhmm.music.space import Dependency, Point
 
 

@@ -104,9 +104,6 @@ def test_errors_say_what_and_where(text, message):
 
 @given(st.lists(st.sampled_from([*"|%/(),:=-#{[\n ", "C", "m7", "b9", "Time", "0", "♭"]), max_size=15))
 def test_any_text_gives_a_chart_or_our_error(parts):
-    try:
-        found = read_each("".join(parts))
-    except ChartError as error:
-        found = [error]
+    found = read_each("".join(parts))
     assert found
     assert all(isinstance(item, Chart | ChartError) for item in found)
