@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from jazzhmm.analysis.result import Role
+from jazzhmm.analysis.record import ChordAnalysis
 from jazzhmm.corpora.gold import ADDED, Gold
 from jazzhmm.evaluation.crossvalidation import Evaluation, TuneScore
 from jazzhmm.evaluation.uncertainty import f_share, paired_change
@@ -39,7 +39,7 @@ def confusions(scores: Scores, gold: Sequence[Gold]) -> Counter[tuple[str, str]]
     return Counter(
         (wanted, role.entry.name)
         for score, tune in zip(scores, gold, strict=True)
-        for wanted, role in zip(tune.entries, score.analysis.roles(), strict=True)
+        for wanted, role in zip(tune.entries, score.analysis.chords, strict=True)
         if role.entry and role.entry.name != wanted
     )
 
@@ -94,11 +94,11 @@ def _changed_tunes(
 
 
 def _changed_chords(old: TuneScore, new: TuneScore, tune: Gold) -> Iterator[dict[str, Any]]:
-    def described(role: Role) -> dict[str, Any]:
-        entry, function = role.entry and role.entry.name, role.point and role.point.function
+    def described(role: ChordAnalysis) -> dict[str, Any]:
+        entry, function = role.entry and role.entry.name, role.function
         return {"entry": entry, "function": function, "resolves_to": role.resolves_to}
 
-    sides = (map(described, score.analysis.roles()) for score in (old, new))
+    sides = (map(described, score.analysis.chords) for score in (old, new))
     rows = zip(tune.chart.chords, tune.chart.positions(), tune.entries, *sides, strict=True)
     for index, (chord, (bar, _), wanted, before, after) in enumerate(rows):
         if before != after:

@@ -56,7 +56,7 @@ class Evaluation:
 
 
 def score(tune: Gold, analysis: Analysis) -> TuneScore:
-    roles = [(role.entry.name, role.confidence) for role in analysis.roles() if role.entry]
+    roles = [(chord.entry.name, chord.confidence) for chord in analysis.chords if chord.entry]
     judged = zip(roles, tune.entries, strict=False)
     return TuneScore(
         analysis,

@@ -13,9 +13,9 @@ from jazzhmm.evaluation.crossvalidation import Evaluation, TuneScore
 from jazzhmm.evaluation.folds import folds
 from jazzhmm.evaluation.sections import blocks
 from jazzhmm.evaluation.uncertainty import f_interval, per_cent
+from jazzhmm.version import EVALUATION_FORMAT
 from jazzhmm.writers.terminal import printable, table
 
-FORMAT_VERSION = 1
 SHOWN = 3  # tunes in each direction, in text
 
 
@@ -27,7 +27,7 @@ def summarise(evaluation: Evaluation, corpus: str) -> dict[str, Any]:
         for name in systems.keys() & published.NOTE.keys():
             systems[name]["published"] = published.NOTE[name]._asdict()
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": EVALUATION_FORMAT,
         "corpus": corpus,
         "reference": evaluation.reference,
         "tunes": len(evaluation.gold),

@@ -94,9 +94,9 @@ def next_root(chart: Chart, chord: int) -> int | None:
 
 def agreements(analysis: Analysis, arcs: Sequence[Arc]) -> Iterator[bool]:
     """For each arc, whether its root is played in the run of chords that the analysis resolves its chord to."""
-    chords, roles = analysis.chart.chords, list(analysis.roles())
+    chords = analysis.chart.chords
     for chord, root in arcs:
-        target = roles[chord].resolves_to
+        target = analysis.chords[chord].resolves_to
         end = next((point.chord for point in analysis.path if point.chord > (target or 0)), len(chords))
         yield target is not None and any(other.root == root for other in chords[target:end])
 

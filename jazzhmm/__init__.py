@@ -4,7 +4,7 @@ from importlib import import_module
 from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from jazzhmm.version import __version__ as __version__
 
 # Python started in a clone finds this folder, but grammar/, corpus/ and evaluation/ only join it on install.
 __path__ = extend_path(__path__, __name__)

@@ -5,7 +5,7 @@ import re
 
 from support import ROOT
 
-SHARED = ["errors", "files", "options"]
+SHARED = ["version", "errors", "files", "options"]
 EXCEPTIONS = {("jazzhmm/analysis/result.py", "writers")}  # a notebook asks the analysis itself for its picture
 
 

@@ -13,7 +13,6 @@ import jazzhmm
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord, plain_chord
 from jazzhmm.music.pitch import NOTE_NAMES
-from jazzhmm.readers.chart_json import chart_fields
 
 # The qualities that the tunes keep, as iReal Pro and as Harte spell them.
 _SPELLINGS = {
@@ -69,6 +68,11 @@ def _lab(chart: Chart) -> str:
     return "".join(f"{time} {time + 1} {NOTE_NAMES[c.root or 0]}:{_SPELLINGS[c.quality][1]}\n" for time, c in rows)
 
 
+def _json(chart: Chart) -> str:
+    chords = [{"symbol": chord.symbol, "duration": 2} for chord in chart.chords]
+    return json.dumps({"title": chart.title, "chords": chords})
+
+
 FILES: dict[str, tuple[str, Callable[[Chart], str]]] = {
     "text": ("txt", _typed),
     "ireal": ("irealbook", _ireal),
@@ -77,7 +81,7 @@ FILES: dict[str, tuple[str, Callable[[Chart], str]]] = {
     "humdrum": ("jazz", _humdrum),
     "lab": ("lab", _lab),
     "jams": ("jams", lambda chart: jazzhmm.render(jazzhmm.analyse(chart), "jams")),
-    "json": ("json", lambda chart: json.dumps(chart_fields(chart))),
+    "json": ("json", _json),
 }
 
 

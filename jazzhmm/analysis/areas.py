@@ -8,9 +8,11 @@ from collections.abc import Container
 from functools import cache
 from itertools import pairwise
 
-from jazzhmm.analysis.hearing import AWAITED, Heard, Rest
+from jazzhmm.analysis.held import HeldChord, Tonicisation
+from jazzhmm.ccg.paths import AWAITED
 from jazzhmm.music.key import MAJOR, MINOR, Key
-from jazzhmm.music.scales import DOMINANTS, is_diatonic
+from jazzhmm.music.qualities import DOMINANTS
+from jazzhmm.music.scales import is_diatonic
 
 # What a bar on another tonic costs: a related one in the tune's key, a related one in any other, and a foreign one.
 _RELATED, _RELATED_AWAY, _FOREIGN = 0.25, 0.5, 0.6
@@ -19,33 +21,35 @@ _AWAY = 0.01  # breaks a tie for the tune's key
 _INERTIA = 0.4  # what each chord of a cadence adds to the case for not yet leaving
 
 
-def changes(heard: list[Heard], rests: list[Rest], home: Key, twos: Container[int]) -> list[tuple[int, Key]]:
+def key_changes(
+    held: list[HeldChord], tonics: list[Tonicisation], home: Key, twos: Container[int]
+) -> list[tuple[int, Key]]:
     """The held chord at which each area starts, and its key. `twos` has the first chord of each II-V.
 
     A turnaround into the first key is in that key.
     """
-    others = dict.fromkeys([rest.key for rest in rests if rest.key != home])
+    others = dict.fromkeys([tonic.key for tonic in tonics if tonic.key != home])
     if not others:
         return [(0, home)]
-    last = heard[-1]
-    turns = last.function in AWAITED and last.awaited == rests[0].key.tonic and not heard[rests[0].place].point
-    keys = _keys([home, *others], rests, [_arrives(heard, rest, turns) for rest in rests])
+    last = held[-1]
+    turns = last.function in AWAITED and last.awaited == tonics[0].key.tonic and not held[tonics[0].place].point
+    keys = _keys([home, *others], tonics, [_arrives(held, tonic, turns) for tonic in tonics])
     found = [(0, keys[0])]
-    for (old, new), rest in zip(pairwise(keys), rests[1:], strict=True):
+    for (old, new), tonic in zip(pairwise(keys), tonics[1:], strict=True):
         if new != old:
-            found.append((_pivot(heard, rest.lead, heard[rest.place].point, old, new, home, twos), new))
-    closing = heard[rests[-1].place].point
-    if turns and closing < last.point and keys[-1] != keys[0] == rests[0].key:
-        lead = next(place for place in range(rests[-1].place, len(heard)) if heard[place].point > closing)
-        found.append((_pivot(heard, lead, last.point + 1, keys[-1], keys[0], home, twos), keys[0]))
+            found.append((_pivot(held, tonic.lead, held[tonic.place].point, old, new, home, twos), new))
+    closing = held[tonics[-1].place].point
+    if turns and closing < last.point and keys[-1] != keys[0] == tonics[0].key:
+        lead = next(place for place in range(tonics[-1].place, len(held)) if held[place].point > closing)
+        found.append((_pivot(held, lead, last.point + 1, keys[-1], keys[0], home, twos), keys[0]))
     return found
 
 
-def _arrives(heard: list[Heard], rest: Rest, turns: bool) -> bool:
+def _arrives(held: list[HeldChord], tonic: Tonicisation, turns: bool) -> bool:
     """Whether a cadence establishes a tonic. A dominant seventh is too restless, and so is a brief minor seventh."""
-    quality = heard[rest.place].quality
-    restless = quality in DOMINANTS or (quality == "min7" and rest.bars <= 1)
-    return (rest.cadenced or (turns and not rest.lead)) and not restless
+    quality = held[tonic.place].quality
+    restless = quality in DOMINANTS or (quality == "min7" and tonic.bars <= 1)
+    return (tonic.cadenced or (turns and not tonic.lead)) and not restless
 
 
 @cache
@@ -63,16 +67,16 @@ def _rates(tonic: Key, key: Key, home: bool) -> tuple[float, float]:
     return _FOREIGN, _FOREIGN_CADENCE
 
 
-def _keys(keys: list[Key], rests: list[Rest], arrivals: list[bool]) -> list[Key]:
-    """One of `keys` for each rest, by the Viterbi algorithm. The first of them is the tune's."""
-    rates = {tonic: [_rates(tonic, key, key is keys[0]) for key in keys] for tonic in keys}
+def _keys(keys: list[Key], tonics: list[Tonicisation], arrivals: list[bool]) -> list[Key]:
+    """One of `keys` for each tonic, by the Viterbi algorithm. The first of them is the tune's."""
+    rates = {heard: [_rates(heard, key, key is keys[0]) for key in keys] for heard in keys}
     costs = [0.0] + [1.0] * (len(keys) - 1)
     history = []
-    for rest, arrives in zip(rests, arrivals, strict=True):
-        change, bars = min(costs) + 1, rest.bars
+    for tonic, arrives in zip(tonics, arrivals, strict=True):
+        change, bars = min(costs) + 1, tonic.bars
         costs = [
             (cost if cost < change else change) + rate * bars + cadence * arrives
-            for cost, (rate, cadence) in zip(costs, rates[rest.key], strict=True)
+            for cost, (rate, cadence) in zip(costs, rates[tonic.key], strict=True)
         ]
         costs[0] -= _AWAY
         history.append(costs)
@@ -84,15 +88,15 @@ def _keys(keys: list[Key], rests: list[Rest], arrivals: list[bool]) -> list[Key]
     return found[::-1]
 
 
-def _pivot(heard: list[Heard], lead: int, point: int, old: Key, new: Key, home: Key, twos: Container[int]) -> int:
+def _pivot(held: list[HeldChord], lead: int, point: int, old: Key, new: Key, home: Key, twos: Container[int]) -> int:
     """Where the cadence onto a point changes key: after any chords that suit the old key better, but by its II-V."""
     best, most, gain = lead, 0.0, 0.0
-    for place in range(lead, len(heard)):
-        held = heard[place]
-        if held.point >= point - 1:
+    for place in range(lead, len(held)):
+        chord = held[place]
+        if chord.point >= point - 1:
             break
-        gain += is_diatonic(held.quality, (held.root - old.tonic) % 12, old.mode) + _INERTIA * (new != home)
-        gain -= is_diatonic(held.quality, (held.root - new.tonic) % 12, new.mode)
-        if gain > most and held.start not in twos:
+        gain += is_diatonic(chord.quality, (chord.root - old.tonic) % 12, old.mode) + _INERTIA * (new != home)
+        gain -= is_diatonic(chord.quality, (chord.root - new.tonic) % 12, new.mode)
+        if gain > most and chord.start not in twos:
             best, most = place + 1, gain
     return best

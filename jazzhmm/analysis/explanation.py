@@ -1,21 +1,23 @@
 """An analysis as a teacher would write it on the chart: keys, numerals, roles and scales. See docs/reading.md."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from jazzhmm.analysis.areas import changes
-from jazzhmm.analysis.comments import Comment as Comment
-from jazzhmm.analysis.comments import comments, two_fives
-from jazzhmm.analysis.hearing import AWAITED, hear, rests
+from jazzhmm.analysis.areas import key_changes
+from jazzhmm.analysis.held import held_chords, tonicisations
 from jazzhmm.analysis.keys import find_key
+from jazzhmm.analysis.labels import Surroundings, find_goals, find_turnaround, find_two_fives, label
+from jazzhmm.analysis.record import ChordAnalysis
+from jazzhmm.analysis.structure import Structure
+from jazzhmm.ccg.lexicon import Entry
+from jazzhmm.ccg.paths import AWAITED
+from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import Key
 from jazzhmm.music.space import pitch_at
 from jazzhmm.music.spelling import Spelling, spelling
-
-if TYPE_CHECKING:
-    from jazzhmm.analysis.result import Analysis
 
 
 class Area(NamedTuple):
@@ -29,18 +31,20 @@ class Area(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """`comments` has one for each chord of the chart, and `two_fives` the first and last chord of each II-V.
+    """A tune's keys, and a record of each of its chords.
 
-    `implied_target` is the pitch class that the tune awaits if it ends in an open cadence.
+    comments        the records, one for each chord of the chart
+    two_fives       the first and last chord of each II-V
+    implied_target  the pitch class that the tune awaits if it ends in an open cadence
     """
 
     key: Key
     key_name: str
     areas: tuple[Area, ...]
-    comments: tuple[Comment, ...]
+    comments: tuple[ChordAnalysis, ...]
     two_fives: tuple[tuple[int, int], ...]
     implied_target: int | None
-    spellings: dict[Key, Spelling] = field(repr=False, hash=False)
+    spellings: Mapping[Key, Spelling] = field(repr=False, hash=False)
 
     def spell(self, pitch: int, key: Key | None = None) -> str:
         """The name of a pitch class in a key, by default the tune's."""
@@ -48,26 +52,80 @@ class Explanation:
         return (self.spellings.get(key) or spelling(key)).notes[pitch % 12]
 
 
-def explain(analysis: "Analysis") -> Explanation:
-    chart, heard = analysis.chart, hear(analysis)
-    tonics = rests(heard)
-    home = find_key(analysis, heard, tonics)
-    twos = dict(two_fives(heard))
-    found = changes(heard, tonics, home, twos)
-    starts = [heard[place].start for place, _ in found[1:]]
-    bounds = [0, *starts, len(chart.chords)]
-    spans = [(start, stop, key) for (start, stop), (_, key) in zip(pairwise(bounds), found, strict=True)]
-    chords: dict[Key, list[Chord]] = {home: []}  # a key is spelt alike in all of its areas
+def explain(structure: Structure) -> Explanation:
+    chart, held = structure.chart, held_chords(structure)
+    tonics, two_fives = tonicisations(held), dict(find_two_fives(held))
+    home = find_key(structure, held, tonics)
+
+    changes = key_changes(held, tonics, home, two_fives)
+    places = [*(place for place, _ in changes), len(held)]
+    starts = [0, *(held[place].start for place in places[1:-1]), len(chart.chords)]
+    spans = [(start, stop, key) for (start, stop), (_, key) in zip(pairwise(starts), changes, strict=True)]
+    spellings = _spellings(chart, home, spans)
+    areas = tuple(Area(start, stop, key, spellings[key].name) for start, stop, key in spans)
+    keys = [area.key for area, (first, stop) in zip(areas, pairwise(places), strict=True) for _ in range(first, stop)]
+
+    positions = list(chart.positions())
+    bars = [bar for bar, _ in positions]
+    goals, turnaround = find_goals(structure, held), find_turnaround(structure, bars)
+    records = _records(Surroundings(structure, held, keys, spellings, bars, two_fives, goals, turnaround), positions)
+    target = _implied_target(structure)
+    return Explanation(home, spellings[home].name, areas, tuple(records), tuple(two_fives.items()), target, spellings)
+
+
+def _spellings(chart: Chart, home: Key, spans: list[tuple[int, int, Key]]) -> dict[Key, Spelling]:
+    """A key is spelt alike in all of its areas."""
+    chords: dict[Key, list[Chord]] = {home: []}
     for start, stop, key in spans:
         chords.setdefault(key, []).extend(chart.chords[start:stop])
-    spellings = {key: spelling(key, chords[key], chart.signature) for key in chords}
-    x, y, function, _ = analysis.path[-1] if analysis.path else (0, 0, "", 0)
-    return Explanation(
-        home,
-        spellings[home].name,
-        tuple([Area(start, stop, key, spellings[key].name) for start, stop, key in spans]),
-        comments(analysis, heard, [(start, key, spellings[key]) for start, _, key in spans], twos),
-        tuple(twos.items()),
-        (pitch_at(x, y) + AWAITED[function]) % 12 if function in AWAITED else None,
-        spellings,
-    )
+    return {key: spelling(key, chords[key], chart.signature) for key in chords}
+
+
+def _implied_target(structure: Structure) -> int | None:
+    if not structure.path or structure.path[-1].function not in AWAITED:
+        return None
+    x, y, function, _ = structure.path[-1]
+    return (pitch_at(x, y) + AWAITED[function]) % 12
+
+
+def _records(tune: Surroundings, positions: list[tuple[int, float]]) -> Iterator[ChordAnalysis]:
+    structure = tune.structure
+    chords, durations = structure.chart.chords, structure.chart.durations
+    entries, confidences = _entries(structure), _confidences(structure)
+    for place, (held, key) in enumerate(zip(tune.held, tune.keys, strict=True)):
+        key_name = tune.spellings[key].name
+        point = structure.path[held.point] if structure.path else None
+        target = structure.dependencies[held.point].head if structure.dependencies else None
+        labelled = None
+        for index in range(held.start if place else 0, held.stop):
+            chord, (bar, beat) = chords[index], positions[index]
+            if chord.root is None:
+                yield ChordAnalysis(chord, bar, beat, durations[index], key, key_name)
+                continue
+            if chord is not labelled:
+                labelled, words = chord, label(tune, place, chord)
+            entry, confidence = entries[index], confidences[index]
+            yield ChordAnalysis(
+                chord, bar, beat, durations[index], key, key_name, entry, point, target, confidence, *words
+            )
+
+
+def _entries(structure: Structure) -> list[Entry | None]:
+    """Each chord's entry. The last statement of a held chord has the run's, and the others are held into it."""
+    chart, runs, reading = structure.chart, structure.runs, structure.reading
+    found: list[Entry | None] = [None] * len(chart.chords)
+    if reading:
+        for start, last, annotation in zip(runs.starts, runs.lasts(chart), reading.annotations, strict=True):
+            if last > start:
+                found[start:last] = [reading.grammar.held[annotation.entry]] * (last - start)
+            found[last] = reading.grammar.entries[annotation.entry]
+    return found
+
+
+def _confidences(structure: Structure) -> list[float | None]:
+    """Each chord has the confidence of its run."""
+    chart, runs = structure.chart, structure.runs
+    found: list[float | None] = [None] * len(chart.chords)
+    for start, stop, confidence in zip(runs.starts, runs.stops(chart), structure.confidences, strict=False):
+        found[start:stop] = [confidence] * (stop - start)
+    return found

@@ -3,23 +3,49 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from jazzhmm.analysis.hearing import ANY_STEP, AWAITED
-from jazzhmm.music.chords import SUFFIXES
+from jazzhmm.analysis.held import ANY_STEP
+from jazzhmm.ccg.paths import AWAITED
 from jazzhmm.music.key import MAJOR, MINOR
-from jazzhmm.music.scales import DIMINISHED, DOMINANTS, KEY_SCALES, SCALES, chord_scale, is_diatonic, mode_over
+from jazzhmm.music.pitch import semitones
+from jazzhmm.music.qualities import DIMINISHED, DOMINANTS, SUFFIXES
+from jazzhmm.music.scales import KEY_SCALES, SCALES, chord_scale, is_diatonic, mode_over
 
 _DEGREES = ("I", "bII", "II", "bIII", "III", "IV", "#IV", "V", "bVI", "VI", "bVII", "VII")
 _RAISED = {1: "#I", 3: "#II", 8: "#V", 10: "#VI"}
 _STEPS = {7: "V", 1: "subV", 10: "bVII"}  # a dominant, by its interval above its target
 
 
+class Names(NamedTuple):
+    """What a chord is called.
+
+    of          the degree after the numeral's slash
+    role        the role, or its words up to the name of another chord, which `role_end` follows
+    other_root  the semitones from this chord's root up to that one's, if the role names one
+    """
+
+    numeral: str
+    of: int
+    scale: str
+    role: str
+    other_root: int | None
+    role_end: str
+    substitute: bool
+
+
+class Goal(NamedTuple):
+    """The chord that another resolves to. The fields are as in `HeldChord`."""
+
+    quality: str
+    implied: int
+    function: str
+
+
 class Setting(NamedTuple):
-    """A chord, and all that its names depend on. `function`, `implied` and `description` are as in `Heard`.
+    """A chord, and all that its names depend on. `function`, `implied` and `description` are as in `HeldChord`.
 
     motion  the interval up to the next bass note
-    goal    the quality, `implied` and function of the chord that it resolves to, if any
-    two     for the II of a II-V, the degree that the V's numeral is applied to, or else None
-    five    for the same, how the V's role starts
+    goal    the chord that it resolves to, if any
+    five    the names of the V, if this is the II of a II-V
     """
 
     quality: str
@@ -30,15 +56,14 @@ class Setting(NamedTuple):
     implied: int
     description: str
     motion: int
-    goal: tuple[str, int, str] | None
-    two: int | None
-    five: str
+    goal: Goal | None
+    five: Names | None
 
     @property
     def target(self) -> int:
         """The degree that a cadence step awaits, or that of a tritone substitute for it if only that is in the key."""
         target = (self.degree + self.implied + AWAITED[self.function]) % 12
-        swapped = self.goal and self.goal[1] == 6 and not self.in_key(target) and self.in_key(target + 6)
+        swapped = self.goal and self.goal.implied == 6 and not self.in_key(target) and self.in_key(target + 6)
         return (target + 6) % 12 if swapped else target
 
     def in_key(self, degree: int) -> bool:
@@ -54,33 +79,25 @@ class Setting(NamedTuple):
         triad = self.quality == "maj" and not self.implied and (self.degree == 7 or not self.diatonic)
         return self.function == "D" and (self.quality in DOMINANTS or triad)
 
-
-class Names(NamedTuple):
-    """`of` is the degree after the numeral's slash.
-
-    A role that names another chord is `role`, the name and `rest`. That chord's root is `named` semitones above.
-    """
-
-    numeral: str
-    of: int
-    scale: str
-    role: str
-    named: int | None
-    rest: str
-    substitute: bool
+    @property
+    def backdoor_to_three(self) -> bool:
+        """Whether it is on bVII and goes on to III, a tritone away."""
+        return self.degree == semitones("bVII") and self.motion == 6
 
 
 @lru_cache(maxsize=16384)
-def names(setting: tuple[object, ...]) -> Names:
-    """The names of a chord, given the fields of its `Setting`."""
-    chord = Setting._make(setting)
+def names(chord: Setting) -> Names:
     head, of = _numeral(chord)
-    role, named, rest = _role(chord, head)
-    substitute = bool(chord.function and named is not None)
-    suffix = SUFFIXES[chord.quality] + "6" * (chord.quality in ("maj", "min") and "6" in chord.extensions)
+    numeral = head + SUFFIXES[chord.quality]
+    if chord.quality in ("maj", "min") and "6" in chord.extensions:
+        numeral += "6"
+    if of:
+        numeral += f"/{_DEGREES[of]}"
+    role, other_root, role_end = _role(chord, head)
+    substitute = bool(chord.function and other_root is not None)
     quality = "dom7" if chord.dominant and chord.quality == "maj" else chord.quality
     scale = chord_scale(quality, chord.extensions, *_surroundings(chord, substitute))
-    return Names(head + suffix + f"/{_DEGREES[of]}" * bool(of), of, scale, role, named, rest, substitute)
+    return Names(numeral, of, scale, role, other_root, role_end, substitute)
 
 
 def _numeral(chord: Setting) -> tuple[str, int]:
@@ -89,12 +106,12 @@ def _numeral(chord: Setting) -> tuple[str, int]:
     The key's own V7 is that wherever it goes, and so is a bVII7 that goes on to III. A target outside the key is
     named only if it comes.
     """
-    if chord.dominant and chord.degree != 7 and (chord.degree, chord.motion) != (10, 6):
-        step, lands = (chord.degree - chord.target) % 12, chord.goal and chord.goal[2] == "T"
+    if chord.dominant and chord.degree != 7 and not chord.backdoor_to_three:
+        step, lands = (chord.degree - chord.target) % 12, chord.goal and chord.goal.function == "T"
         if step in _STEPS and (step != 10 or lands) and (chord.goal or chord.in_key(chord.target)):
             return _STEPS[step], chord.target
-    if chord.two and not chord.diatonic and (step := (chord.degree - chord.two) % 12) in (2, 5):
-        return _DEGREES[step], chord.two
+    if chord.five and chord.five.of and not chord.diatonic and (step := (chord.degree - chord.five.of) % 12) in (2, 5):
+        return _DEGREES[step], chord.five.of
     return _degree(chord), 0
 
 
@@ -106,7 +123,7 @@ def _degree(chord: Setting) -> str:
 
 
 def _role(chord: Setting, head: str) -> tuple[str, int | None, str]:
-    """The `role`, `named` and `rest` of `Names`: the entry's description, unless the numeral `head` belies it."""
+    """The `role`, `other_root` and `role_end` of `Names`: the entry's words, unless the numeral `head` belies them."""
     words, implied = chord.description, chord.implied
     elsewhere = (chord.degree + implied) % 12
     if not chord.function:
@@ -114,8 +131,8 @@ def _role(chord: Setting, head: str) -> tuple[str, int | None, str]:
         return (before, implied, after) if tonic and elsewhere else (words, None, "")
     if head == "subV" and not implied:
         return "tritone substitute for ", 6, "7"
-    if chord.two is not None:
-        if implied and chord.five.startswith(words):
+    if chord.five:
+        if implied and chord.five.role.startswith(words):
             return f"II of a II-V ({_standing(words)}", implied, "m7)"
         label, stands = "II of a II-V", False
     else:
@@ -126,8 +143,9 @@ def _role(chord: Setting, head: str) -> tuple[str, int | None, str]:
         words = f"temporary {words}"
     if not (implied and stands):
         return words, None, ""
-    suffix = "7" if chord.function == "D" else "m" * (mode_over(chord.quality, implied) == MINOR)
-    return _standing(words), implied, suffix
+    if chord.function == "D":
+        return _standing(words), implied, "7"
+    return _standing(words), implied, "m" if mode_over(chord.quality, implied) == MINOR else ""
 
 
 def _standing(words: str) -> str:
@@ -138,8 +156,9 @@ def _label(chord: Setting, head: str) -> tuple[str, bool]:
     """What a player calls a chord, if not what its entry does, and whether it can still stand for another."""
     if chord.dominant:
         if chord.degree == 7:
-            return "dominant" + " in a deceptive cadence" * bool(chord.implied and chord.target not in (0, 7)), False
-        if (chord.degree, chord.motion) == (10, 6) and chord.implied in (0, 6):
+            deceptive = chord.implied and chord.target not in (0, 7)
+            return "dominant in a deceptive cadence" if deceptive else "dominant", False
+        if chord.backdoor_to_three and chord.implied in (0, 6):
             return "backdoor dominant", True
         if head == "V" or not chord.implied:
             return "secondary dominant", False
@@ -158,7 +177,7 @@ def _surroundings(chord: Setting, substitute: bool) -> tuple[int, str]:
         if substitute:
             return 0, "Lydian dominant"
         in_key = chord.in_key(chord.target)
-        to_minor = chord.goal and mode_over(chord.goal[0], 0) == MINOR
+        to_minor = chord.goal and mode_over(chord.goal.quality, 0) == MINOR
         if to_minor and not (in_key and chord.target):
             return 0, "Phrygian dominant"
         if not in_key or (chord.goal and not to_minor and chord.mode == MAJOR):

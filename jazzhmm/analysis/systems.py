@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from jazzhmm.analysis.collecting import uncollected
 from jazzhmm.analysis.parsers import by_scorer, by_supertagger
 from jazzhmm.analysis.pins import Pins
 from jazzhmm.analysis.result import Analysis
@@ -21,7 +20,6 @@ from jazzhmm.readers import Chords, as_chart
 _OPTIONS = ParserOptions()
 
 
-@uncollected
 def analyse(
     chords: Chords,
     system: str = DEFAULT_SYSTEM,
@@ -43,19 +41,35 @@ def analyse(
     key = read_key(key) if isinstance(key, str) else key
     model = load_model(model).with_grammar(grammar)
     if system == "grammarless":
-        return Analysis(chart, system, "grammarless", _grammarless(chart, model), given_key=key)
+        return Analysis(chart, system, "grammarless", Runs.of(chart), _grammarless(chart, model), given_key=key)
 
     if system == "best":
         parsed = by_scorer(chart, model, options or _OPTIONS, pins, key, top)
     else:
         parsed = by_supertagger(chart, model, options or _OPTIONS, pins)
     if parsed.candidates:
-        best, *others = (Analysis.of(chart, system, parsed, candidate, key) for candidate in parsed.candidates)
+        best, *others = (
+            Analysis(
+                chart,
+                system,
+                "parser",
+                parsed.runs,
+                *c.reading.interpret(parsed.runs.starts),
+                c.reading,
+                c.probability,
+                c.confidences,
+                key,
+                parsed.key_scores,
+            )
+            for c in parsed.candidates
+        )
         return replace(best, alternatives=tuple(others)) if others else best
     warnings = (f"no full parse{' with these pins' * bool(pins)}: {parsed.failure}",)
     if system == "parser" or pins:  # the grammarless model would ignore the pins
-        return Analysis(chart, system, "none", warnings=warnings, given_key=key)
-    return Analysis(chart, system, "grammarless", _grammarless(chart, model), warnings=warnings, given_key=key)
+        return Analysis(chart, system, "none", Runs.of(chart), warnings=warnings, given_key=key)
+    return Analysis(
+        chart, system, "grammarless", Runs.of(chart), _grammarless(chart, model), warnings=warnings, given_key=key
+    )
 
 
 def check_request(system: str, top: int, pinned: bool) -> None:

@@ -20,7 +20,7 @@ from jazzhmm.ccg.source import Fault
 from jazzhmm.ccg.tables import set_aside
 from jazzhmm.ccg.verifying import NoDerivationError
 from jazzhmm.errors import GrammarError
-from jazzhmm.music.chords import QUALITIES
+from jazzhmm.music.qualities import QUALITIES
 
 _TRIALS = 300  # pairs of entries on which to try each combinator's meaning
 

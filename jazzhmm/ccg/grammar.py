@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from jazzhmm.ccg.categories import tonic
+from jazzhmm.ccg.categories import FORWARD, tonic
 from jazzhmm.ccg.examples import Example
-from jazzhmm.ccg.forms import NOW, TARGET, Form, Step
+from jazzhmm.ccg.forms import TARGET, Form, Step
 from jazzhmm.ccg.lexicon import Entry, Lexical
 from jazzhmm.ccg.normal_form import Preference
 from jazzhmm.ccg.rules import Ending, Rule
@@ -120,7 +120,7 @@ class Grammar:
     @cached_property
     def held(self) -> dict[str, Entry]:
         """For each entry, the one for a chord that is held into it: the related entry that adds no point, if any."""
-        silent = {e.base: e for e in self.entries.values() if [step.name for step in e.steps[0]] == [NOW]}
+        silent = {e.base: e for e in self.entries.values() if not e.adds_point and e.categories[0].kind == FORWARD}
         return {name: silent.get(entry.base, entry) for name, entry in self.entries.items()}
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jazzhmm.ccg.categories import Category
-from jazzhmm.ccg.forms import Form, Step
+from jazzhmm.ccg.forms import NOW, Form, Step
 from jazzhmm.ccg.rules import Rule
 from jazzhmm.ccg.terms import Context, Term, substituted
 from jazzhmm.music.chords import TYPES
@@ -39,6 +39,11 @@ class Entry:
     def steps(self) -> tuple[list[Step], ...]:
         """The steps that it adds to a logical form, on each root."""
         return tuple(form.steps() for form in self.forms)
+
+    @cached_property
+    def adds_point(self) -> bool:
+        """Whether its chord has a point of its own, and does not just hold or colour a neighbour's."""
+        return any(step.name != NOW for step in self.steps[0])
 
     def derived(self, rule: Rule) -> Iterator["Entry"]:
         """The entry that a lexical rule makes of this one, if it fits."""

@@ -19,8 +19,8 @@ from jazzhmm.ccg.rules import Rule
 from jazzhmm.ccg.source import Node, Source
 from jazzhmm.errors import GrammarError, counted, suggestion
 from jazzhmm.files import StrPath, read_text
-from jazzhmm.music.chords import QUALITIES
 from jazzhmm.music.pitch import semitones
+from jazzhmm.music.qualities import QUALITIES
 
 MAX_ENTRIES = 500
 MAX_COMBINATORS = 50

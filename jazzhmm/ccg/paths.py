@@ -16,7 +16,11 @@ from jazzhmm.ccg.forms import AND, CLOSE, NOW, TARGET, TONIC
 from jazzhmm.music.pitch import NOTE_NAMES
 from jazzhmm.music.space import Dependency, Point, nearest, pitch_at
 
+# How many fifths above its argument each predicate puts a point, and that point's function.
 MOVES = {"leftonto": (1, "D"), "rightonto": (-1, "S")}
+
+# By a cadence point's function, the semitones from it up to the point that it awaits.
+AWAITED = {function: pitch_at(-fifths, 0) for fifths, function in MOVES.values()}
 
 Steps = Sequence[tuple[str, int, int, int]]  # the fields of `forms.Step`
 

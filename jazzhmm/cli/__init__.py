@@ -9,7 +9,6 @@ from functools import cache, partial
 
 import click
 
-from jazzhmm import __version__
 from jazzhmm.cli.analyse import analyse
 from jazzhmm.cli.console import INCOMPLETE, UNREADABLE, complain, warn
 from jazzhmm.cli.corpus import corpus
@@ -17,6 +16,7 @@ from jazzhmm.cli.evaluate import evaluate
 from jazzhmm.cli.grammar import grammar
 from jazzhmm.cli.train import train
 from jazzhmm.errors import JazzError, JazzWarning
+from jazzhmm.version import __version__
 
 
 class _Commands(click.Group):

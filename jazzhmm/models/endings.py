@@ -13,7 +13,7 @@ from jazzhmm.ccg.categories import ATOMIC, BACKWARD
 from jazzhmm.ccg.grammar import Grammar
 from jazzhmm.corpora.gold import Gold
 from jazzhmm.models.smoothing import Parameters, witten_bell
-from jazzhmm.music.chords import QUALITIES
+from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.music.space import pitch_at
 from jazzhmm.parsing.lattice import Floats
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from jazzhmm.music.chart import Chart
-from jazzhmm.music.chords import QUALITIES
 from jazzhmm.music.guess import KEYS, key_scores
 from jazzhmm.music.key import Key
+from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.music.runs import Outline, Runs
 from jazzhmm.parsing.compiling import compiled
 from jazzhmm.parsing.lattice import Floats, Integers

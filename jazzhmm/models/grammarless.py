@@ -6,7 +6,8 @@ from typing import NamedTuple
 from jazzhmm.ccg.paths import owners
 from jazzhmm.models.counts import Counts
 from jazzhmm.models.hmm import ChordHmm, sounding
-from jazzhmm.music.chords import QUALITIES, Chord
+from jazzhmm.music.chords import Chord
+from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.music.space import Point, block_between, home, nearest, pitch_at, renumbered, shifted
 from jazzhmm.options import Smoothing
 from jazzhmm.readers import Chords, as_chart

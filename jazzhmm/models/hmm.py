@@ -16,7 +16,8 @@ from jazzhmm.models.counts import Counts
 from jazzhmm.models.observations import ALPHABET, STAND_INS, encode, realise
 from jazzhmm.models.smoothing import Parameters, estimate
 from jazzhmm.music.chart import Chart
-from jazzhmm.music.chords import QUALITIES, Chord
+from jazzhmm.music.chords import Chord
+from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.options import Smoothing
 from jazzhmm.parsing.lattice import Floats, log
 from jazzhmm.readers import Chords, as_chart

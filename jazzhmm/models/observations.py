@@ -6,13 +6,11 @@ No absolute pitch is observed, so a tune reads the same in every key.
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from jazzhmm.music.chords import QUALITIES, Chord, plain_chord
+from jazzhmm.music.chords import Chord, plain_chord
+from jazzhmm.music.qualities import QUALITIES, TABLE
 
 # A model that has never seen a chord type reads it as its nearest relative, and so keeps its interval.
-STAND_INS = {
-    "dim": "dim7", "aug": "aug7", "sus": "sus7", "power": "maj", "augmaj7": "maj7",
-    "minmaj7": "min", "7b5": "dom7", "aug7": "dom7", "sus7": "dom7",
-}  # fmt: skip
+STAND_INS = {quality.name: quality.relative for quality in TABLE if quality.relative}
 
 
 class Observation(NamedTuple):

@@ -25,10 +25,10 @@ from jazzhmm.models.model import Model
 from jazzhmm.models.observations import ALPHABET
 from jazzhmm.models.scorer import Weights
 from jazzhmm.models.tying import block_size
-from jazzhmm.music.chords import QUALITIES
+from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.options import Smoothing
+from jazzhmm.version import MODEL_FORMAT
 
-FORMAT_VERSION = 1
 _MAX_WEIGHT = 10
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -54,7 +54,7 @@ def save_model(model: Model, path: StrPath) -> None:
 
 def model_bytes(model: Model) -> bytes:
     arrays: dict[str, Any] = {
-        "format_version": FORMAT_VERSION,
+        "format_version": MODEL_FORMAT,
         "order": model.smoothing.order,
         "cutoff": model.smoothing.cutoff,
         "grammar": model.grammar.text if is_edited(model.grammar) else "",
@@ -84,8 +84,8 @@ def read_model(data: bytes, name: str) -> Model:
     with located(name):
         arrays = _unzip(data)
         version = _array(arrays, "format_version", "i", ()).item()
-        if version != FORMAT_VERSION:
-            raise ModelError(f"its format version is {version}, and this jazzhmm reads {FORMAT_VERSION}")
+        if version != MODEL_FORMAT:
+            raise ModelError(f"its format version is {version}, and this jazzhmm reads {MODEL_FORMAT}")
         smoothing = Smoothing(_array(arrays, "order", "i", ()).item(), _array(arrays, "cutoff", "i", ()).item())
         entries, placed = _unpack(arrays, "supertagger"), _unpack(arrays, "grammarless")
         try:

@@ -3,14 +3,7 @@
 from dataclasses import dataclass, field
 
 from jazzhmm.music.pitch import NOTE_NAMES
-
-# Each quality, and its plainest spelling.
-SUFFIXES = {
-    "maj": "", "maj7": "maj7", "min": "m", "min7": "m7", "minmaj7": "m(maj7)", "dom7": "7", "7b5": "7b5",
-    "halfdim7": "m7b5", "dim": "dim", "dim7": "dim7", "aug": "aug", "aug7": "7#5", "augmaj7": "maj7#5",
-    "sus": "sus4", "sus7": "7sus4", "power": "5",
-}  # fmt: skip
-QUALITIES = tuple(SUFFIXES)
+from jazzhmm.music.qualities import QUALITIES, SUFFIXES
 
 
 @dataclass(frozen=True, slots=True)

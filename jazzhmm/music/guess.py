@@ -9,19 +9,20 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from jazzhmm.music.chords import QUALITIES
 from jazzhmm.music.key import MAJOR, MINOR, Key
 from jazzhmm.music.pitch import semitones
+from jazzhmm.music.qualities import DOMINANT_FAMILY, MAJOR_FAMILY, QUALITIES, TABLE
 from jazzhmm.music.runs import Outline
 
 KEYS = tuple(Key(tonic, mode) for mode in (MAJOR, MINOR) for tonic in range(12))
 
+# The tables below go by these kinds of chord.
 _KINDS = {
-    "M": ("maj", "maj7", "augmaj7", "power"),
-    "m": ("min", "minmaj7"),
-    "m7": ("min7",),
-    "7": ("dom7", "7b5", "aug", "aug7", "sus", "sus7"),
-    "h": ("halfdim7",),
+    "M": [quality.name for quality in TABLE if quality.family == MAJOR_FAMILY],
+    "m": [quality.name for quality in TABLE if quality.group == "min"],
+    "m7": ["min7"],
+    "7": [quality.name for quality in TABLE if quality.family == DOMINANT_FAMILY],
+    "h": ["halfdim7"],
 }
 
 

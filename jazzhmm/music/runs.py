@@ -34,6 +34,20 @@ class Runs(NamedTuple):
         """The run in which the chart's chord at this index lies."""
         return bisect_right(self.starts, index) - 1
 
+    def stops(self, chart: Chart) -> list[int]:
+        """The index after each run. No-chords count with the run before them."""
+        return [*self.starts[1:], len(chart.chords)]
+
+    def lasts(self, chart: Chart) -> list[int]:
+        """The index of each run's last statement."""
+        found = []
+        for stop in self.stops(chart):
+            last = stop - 1
+            while chart.chords[last].root is None:
+                last -= 1
+            found.append(last)
+        return found
+
 
 class Outline(NamedTuple):
     """Runs as arrays: their roots, their places in `QUALITIES`, when they start, and how long they sound, in bars."""

@@ -10,8 +10,6 @@ TONES = {
     "aug": (0, 4, 8), "aug7": (0, 4, 8, 10), "augmaj7": (0, 4, 8, 11), "sus": (0, 5, 7), "sus7": (0, 5, 7, 10),
     "power": (0, 7),
 }  # fmt: skip
-DOMINANTS = frozenset({"dom7", "7b5", "aug7", "sus7"})
-DIMINISHED = frozenset({"dim", "dim7", "halfdim7"})
 
 SCALES = {
     "Ionian": (0, 2, 4, 5, 7, 9, 11),

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import accumulate, islice, pairwise
@@ -15,8 +15,8 @@ from jazzhmm.music.key import Key, read_key
 from jazzhmm.music.pitch import NOTE_NAMES
 from jazzhmm.readers.symbols import read_chord
 from jazzhmm.readers.tune import Tune, place, refuse
+from jazzhmm.version import CHART_FORMAT
 
-FORMAT_VERSION = 1
 _MAX_BEATS = 100_000
 _LINE = re.compile(r"\S.*")
 
@@ -26,40 +26,6 @@ _MISNOMERS = {
     "duration": ("beats", "length", "dur", "bars"),
     "title": (),
 }
-
-
-def chart_fields(chart: Chart, positions: Iterable[tuple[int, float]] = ()) -> dict[str, Any]:
-    """A chart as JSON data. What few charts have is left out where it is absent.
-
-    `positions` saves working out the chart's again.
-    """
-    chords: list[dict[str, Any]] = []
-    for chord, (bar, beat), duration in zip(chart.chords, positions or chart.positions(), chart.durations, strict=True):
-        chords.append(
-            {
-                "symbol": chord.symbol,
-                "root": chord.root,
-                "bass": chord.bass,
-                "quality": chord.quality,
-                "extensions": list(chord.extensions),
-                "bar": bar,
-                "beat": beat,
-                "duration": duration,
-            }
-        )
-        if chord.written:
-            chords[-1]["written"] = chord.written
-    if len(chart.seconds) == len(chords):
-        for fields, seconds in zip(chords, chart.seconds, strict=True):
-            fields["seconds"] = list(seconds)
-    rare = {
-        "meters": [{"bar": bar, "beats": beats} for bar, beats in chart.meters] or None,
-        "start": chart.start or None,
-        "declared_key": chart.key and chart.key._asdict(),
-        "key_signature": chart.signature,
-    }
-    head = {"format_version": FORMAT_VERSION, "title": chart.title, "beats_per_bar": chart.beats_per_bar}
-    return head | {name: value for name, value in rare.items() if value is not None} | {"chords": chords}
 
 
 def find(text: str, source: str, stem: str) -> Iterator[Tune]:
@@ -116,7 +82,7 @@ def _tune(item: Any, among: int, *places: str) -> Tune:
 def _chart(item: Any, title: Any) -> Chart:
     if not isinstance(item, dict) or not isinstance(item.get("chords"), list):
         raise ChartError('a chart is an object with a list of "chords"')
-    if item.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+    if item.get("format_version", CHART_FORMAT) != CHART_FORMAT:
         raise ChartError(f"format version {quoted(item['format_version'])} needs a newer jazzhmm")
     if isinstance(title, list | dict):
         raise ChartError('"title" must be text')

@@ -11,8 +11,9 @@ from unicodedata import normalize
 from lark import Lark, Token, UnexpectedInput
 
 from jazzhmm.errors import ChartError, quoted, suggestion
-from jazzhmm.music.chords import NO_CHORD, SUFFIXES, Chord
+from jazzhmm.music.chords import NO_CHORD, Chord
 from jazzhmm.music.pitch import pitch_class, shifted
+from jazzhmm.music.qualities import SUFFIXES
 from jazzhmm.readers.marks import from_harte, from_marks
 from jazzhmm.readers.tones import Kind, steps, suffix
 

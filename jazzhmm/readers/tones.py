@@ -5,8 +5,8 @@ A tone is a degree of the major scale on the root, so `7` is the major seventh a
 
 from collections.abc import Iterable
 
-from jazzhmm.music.chords import SUFFIXES
 from jazzhmm.music.pitch import fifths
+from jazzhmm.music.qualities import SUFFIXES
 
 Kind = tuple[str, tuple[str, ...]]  # a quality and its extensions
 

@@ -41,15 +41,14 @@ def write_csv(analyses: Iterable[Analysis]) -> Iterator[str]:
 
 
 def _rows(analysis: Analysis, number: int) -> Iterator[tuple[object, ...]]:
-    chart, explanation = analysis.chart, analysis.explanation
-    title, keys = _cell(chart.title), {area.key: area.name for area in explanation.areas}
-    columns = zip(chart.chords, chart.positions(), chart.durations, explanation.comments, analysis.roles(), strict=True)
-    for index, (chord, position, duration, comment, (entry, point, target, confidence)) in enumerate(columns):
-        x, y, function, _ = point or (None,) * 4
+    title, tune_key = _cell(analysis.chart.title), analysis.explanation.key_name
+    for index, record in enumerate(analysis.chords):
+        chord = record.chord
+        x, y, function, _ = record.path_point or (None,) * 4
         yield (
-            title, number, index, *position, duration, _cell(chord.symbol), chord.root, chord.bass, chord.quality,
-            explanation.key_name, keys[comment.key], comment.numeral, _cell(comment.role), comment.scale,
-            entry and entry.name, function, x, y, target, confidence and round(confidence, 4), analysis.source,
+            title, number, index, record.bar, record.beat, record.duration, _cell(chord.symbol), chord.root, chord.bass,
+            chord.quality, tune_key, record.key_name, record.numeral, _cell(record.role), record.scale, record.category,
+            function, x, y, record.resolves_to, record.confidence and round(record.confidence, 4), analysis.source,
         )  # fmt: skip
 
 

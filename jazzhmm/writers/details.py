@@ -10,7 +10,7 @@ _UNPARSED = "There is none without a parse."
 
 
 def _roles(analysis: Analysis, view: View) -> Iterable[str]:
-    rows = zip(analysis.chart.chords, analysis.bars, analysis.explanation.comments, strict=True)
+    rows = zip(analysis.chart.chords, [record.bar for record in analysis.chords], analysis.chords, strict=True)
     return view.listed(
         [f"bar {bar}", chord.symbol, comment.numeral or "", comment.role + f"; {comment.scale}" * bool(comment.scale)]
         for chord, bar, comment in rows
@@ -18,9 +18,10 @@ def _roles(analysis: Analysis, view: View) -> Iterable[str]:
 
 
 def _table(analysis: Analysis, view: View) -> Iterable[str]:
-    chords, bars, comments = analysis.chart.chords, analysis.bars, analysis.explanation.comments
+    chords, bars, comments = analysis.chart.chords, [record.bar for record in analysis.chords], analysis.chords
     rows = [["bar", "chord", "function", "point", "resolves to", "entry", "description"]]
-    for index, (entry, point, target, _) in enumerate(analysis.roles()):
+    for index, record in enumerate(analysis.chords):
+        entry, point, target = record.entry, record.path_point, record.resolves_to
         rows.append(
             [
                 str(bars[index]) if not index or bars[index] != bars[index - 1] else "",
@@ -41,8 +42,8 @@ def _path(analysis: Analysis, view: View) -> Iterable[str]:
     last = "T"
     for x, y, function, chord in analysis.path:
         if last == "T":
-            cadences.append([f"bar {analysis.bars[chord]}"])
-        cadences[-1].append(f"{analysis.explanation.comments[chord].point}:{function}({x},{y})")
+            cadences.append([f"bar {analysis.chords[chord].bar}"])
+        cadences[-1].append(f"{analysis.chords[chord].point}:{function}({x},{y})")
         last = function
     return view.listed([bar, " ".join(points)] for bar, *points in cadences) if cadences else view.wrapped(_UNPARSED)
 
@@ -73,13 +74,13 @@ def other_readings(analysis: Analysis, view: View) -> Iterator[tuple[str, Iterab
     chords, best = analysis.chart.chords, analysis.explanation
     for number, other in enumerate(analysis.alternatives, 2):
         found, rows = other.explanation, []
-        pairs = zip(analysis.roles(), other.roles(), best.comments, found.comments, strict=True)
+        pairs = zip(analysis.chords, other.roles(), best.comments, found.comments, strict=True)
         for index, (old, new, before, after) in enumerate(pairs):
             same = new.entry is old.entry and new.resolves_to == old.resolves_to and after.key == before.key
             if new.entry and not (same and after.numeral == before.numeral):
                 key = f"in {found.spell(after.key.tonic, after.key)} {after.key.mode}: " * (after.key != before.key)
                 words = f"{key}{after.role} [{new.entry.name}]"
-                rows.append([f"bar {analysis.bars[index]}", chords[index].symbol, after.numeral or "", words])
+                rows.append([f"bar {analysis.chords[index].bar}", chords[index].symbol, after.numeral or "", words])
         odds = f"{other.probability or 0:.2g} against {analysis.probability or 0:.2g}"
         key = f", in {found.key_name}" * (found.key != best.key)
         yield f"Reading {number}{key} (probability {odds})", view.listed(rows)

@@ -5,7 +5,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from jazzhmm.analysis.explanation import Explanation
-from jazzhmm.analysis.result import Analysis, Role
+from jazzhmm.analysis.record import ChordAnalysis
+from jazzhmm.analysis.result import Analysis
 from jazzhmm.music.chart import SLACK, Chart
 from jazzhmm.music.key import MINOR
 from jazzhmm.writers.terminal import View, printable
@@ -37,7 +38,7 @@ class _Bar(NamedTuple):
         return cls(str(number), columns, sum([column.width for column in columns]) + 2)
 
 
-def grid(analysis: Analysis, roles: list[Role], view: View) -> Iterator[str]:
+def grid(analysis: Analysis, roles: list[ChordAnalysis], view: View) -> Iterator[str]:
     """Each section starts a row, and so does the bar after a pickup. Key areas are left out if there is only one."""
     bars = _bars(analysis, roles)
     margin = len(bars[-1].number)
@@ -62,7 +63,7 @@ def _sections(analysis: Analysis) -> dict[int, str]:
     firsts = dict(sorted(form.origins, reverse=True))
     return {
         number: form.bars[bar].section
-        for number, (bar, slot) in zip(analysis.bars, form.origins, strict=True)
+        for number, (bar, slot) in zip([record.bar for record in analysis.chords], form.origins, strict=True)
         if form.bars[bar].section and slot == firsts[bar]
     }
 
@@ -80,14 +81,23 @@ def _keys(explanation: Explanation) -> Iterator[tuple[str, bool]]:
         yield from [(name, False)] * (stop - start - 1)
 
 
-def _bars(analysis: Analysis, roles: list[Role]) -> list[_Bar]:
+def _bars(analysis: Analysis, roles: list[ChordAnalysis]) -> list[_Bar]:
     """A bar in which no chord starts shows `%`."""
     explanation = analysis.explanation
-    bars: list[list[_Column]] = [[] for _ in range(max(_length(analysis.chart), analysis.bars[-1]))]
-    rows = zip(analysis.chart.chords, analysis.bars, roles, explanation.comments, _keys(explanation), strict=True)
+    bars: list[list[_Column]] = [[] for _ in range(max(_length(analysis.chart), analysis.chords[-1].bar))]
+    rows = zip(
+        analysis.chart.chords,
+        [record.bar for record in analysis.chords],
+        roles,
+        explanation.comments,
+        _keys(explanation),
+        strict=True,
+    )
     for chord, bar, role, comment, (key, starts) in rows:
         symbol, numeral = printable(chord.symbol), (comment.numeral or "") + "?" * role.doubtful
-        style = "magenta" if comment.substitute else _FUNCTION_STYLES[role.point.function] if role.point else ""
+        style = (
+            "magenta" if comment.substitute else _FUNCTION_STYLES[role.path_point.function] if role.path_point else ""
+        )
         bars[bar - 1].append(_Column(symbol, numeral, style, key, starts, max(len(symbol), len(numeral), len(key)) + 1))
     for before, columns in pairwise([[_Column("", "", "", "", False, 0)], *bars]):
         if not columns:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
-from jazzhmm import __version__
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.pitch import fifths
+from jazzhmm.version import __version__
 from jazzhmm.writers.tones import decompose, notes
 
 _TEMPO = 120  # for a chart that has no times of its own
@@ -18,7 +18,7 @@ _Row = tuple[int, int, str | None, float | None]  # the first and last chord, a 
 
 
 def write_jams(analysis: Analysis) -> Iterator[str]:
-    chart, explanation, roles = analysis.chart, analysis.explanation, list(analysis.roles())
+    chart, explanation, roles = analysis.chart, analysis.explanation, list(analysis.chords)
     times = list(chart.seconds or pairwise(b * 60 / _TEMPO for b in accumulate(chart.durations, initial=chart.start)))
     times = [(max(start, 0), max(start, end, 0)) for start, end in times]
     duration = round(max(end for _, end in times), 6)
@@ -43,7 +43,7 @@ def write_jams(analysis: Analysis) -> Iterator[str]:
         for start, stop, key, _ in explanation.areas
     ]
     numerals = [(n, n, comment.numeral, roles[n].confidence) for n, comment in enumerate(explanation.comments)]
-    functions = [(n, n, role.point and role.point.function, role.confidence) for n, role in enumerate(roles)]
+    functions = [(n, n, role.function, role.confidence) for n, role in enumerate(roles)]
     document = {
         "file_metadata": {"title": chart.title, "duration": duration, "jams_version": _JAMS_VERSION},
         "annotations": [

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
-from jazzhmm import __version__
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import MINOR
 from jazzhmm.music.pitch import alteration, fifths
 from jazzhmm.readers.musicxml.harmony import KINDS
 from jazzhmm.readers.tones import suffix
+from jazzhmm.version import __version__
 from jazzhmm.writers.markup import escape
 from jazzhmm.writers.tones import decompose, degree, notes
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from jazzhmm.analysis.result import DOUBTFUL, Analysis, Role
+from jazzhmm.analysis.record import DOUBTFUL, ChordAnalysis
+from jazzhmm.analysis.result import Analysis
 from jazzhmm.writers.details import DETAILS, other_readings
 from jazzhmm.writers.grid import grid
 from jazzhmm.writers.terminal import View
@@ -17,7 +18,7 @@ def write_text(analyses: Iterable[Analysis], view: View = _PLAIN) -> Iterator[st
 
 
 def _lines(analysis: Analysis, view: View) -> Iterator[str]:
-    roles, title = list(analysis.roles()), analysis.chart.title
+    roles, title = list(analysis.chords), analysis.chart.title
     yield from (view.styled(line, "bold") for line in view.wrapped(title) if title)
     yield from view.wrapped(f"Key: {analysis.explanation.key_name}{_SOURCES[analysis.source]}")
     yield from grid(analysis, roles, view)
@@ -32,10 +33,10 @@ def _lines(analysis: Analysis, view: View) -> Iterator[str]:
         yield from ("", *(view.styled(line, "bold") for line in view.wrapped(heading)), *lines)
 
 
-def _notes(analysis: Analysis, roles: list[Role]) -> list[list[str]]:
+def _notes(analysis: Analysis, roles: list[ChordAnalysis]) -> list[list[str]]:
     """The roles of substitutes, of chords whose resolution is delayed, and of the chord that turns around."""
     found, last = [], ""
-    rows = zip(analysis.chart.chords, analysis.bars, roles, analysis.explanation.comments, strict=True)
+    rows = zip(analysis.chart.chords, [record.bar for record in analysis.chords], roles, analysis.chords, strict=True)
     for index, (chord, bar, role, comment) in enumerate(rows):
         turns = comment.turnaround and role.resolves_to is not None and role.resolves_to <= index
         if (comment.substitute or comment.delayed or turns) and comment.role != last:

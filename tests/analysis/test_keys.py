@@ -9,8 +9,9 @@ from support import transposed
 import jazzhmm
 from jazzhmm.evaluation.treebank import keys, read_treebank
 from jazzhmm.music.chart import Chart
-from jazzhmm.music.chords import NO_CHORD, QUALITIES, plain_chord
+from jazzhmm.music.chords import NO_CHORD, plain_chord
 from jazzhmm.music.key import MINOR, Key, read_key
+from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.readers import as_chart
 
 RELATIVES = "Am7 | Dm7 | G7 | Cmaj7 | Fmaj7 | Bm7b5 E7 | Am7 | Cmaj7"

@@ -7,7 +7,7 @@ import pytest
 
 import jazzhmm
 from jazzhmm.errors import CombinationError
-from jazzhmm.music.chords import QUALITIES
+from jazzhmm.music.qualities import QUALITIES
 
 LEFT, RIGHT, NOW = "λx.leftonto@0(x)", "λx.rightonto@0(x)", "λx.now@0(x)"
 

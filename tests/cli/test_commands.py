@@ -10,7 +10,6 @@ from support import ROOT, closed, without
 
 import jazzhmm
 from jazzhmm.cli import main
-from jazzhmm.readers.chart_json import chart_fields
 
 FEW = str(ROOT / "corpus" / "standards.tunes")
 CADENCE = "Dm7 G7 | Cmaj7"
@@ -149,7 +148,7 @@ def test_key_top_and_pins():
 
 @pytest.mark.parametrize("format_name", ["jsonl", "csv"])
 def test_jobs_change_nothing(format_name, bundled):
-    lines = [json.dumps(chart_fields(tune.chart)) for tune in bundled[:80]]
+    lines = [json.dumps(jazzhmm.analyse(tune.chart).to_dict()) for tune in bundled[:80]]
     Path("many.jsonl").write_text("\n".join([*lines[:40], '{"chords": [{"symbol": "Xyz"}]}', *lines[40:]]))
     one, two = (run("analyse", "many.jsonl", "--format", format_name, "--jobs", jobs) for jobs in "12")
     assert (two.exit_code, two.stdout) == (1, one.stdout)

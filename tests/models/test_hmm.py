@@ -12,7 +12,8 @@ from jazzhmm.models.counts import Counts
 from jazzhmm.models.grammarless import Placement, placements, trace
 from jazzhmm.models.hmm import ChordHmm
 from jazzhmm.models.observations import ALPHABET
-from jazzhmm.music.chords import QUALITIES, plain_chord
+from jazzhmm.music.chords import plain_chord
+from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.options import Smoothing
 from jazzhmm.readers import as_chart
 

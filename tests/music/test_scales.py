@@ -2,10 +2,10 @@ from itertools import product
 
 import pytest
 
-from jazzhmm.music.chords import QUALITIES
 from jazzhmm.music.guess import KEYS
 from jazzhmm.music.key import read_key
 from jazzhmm.music.pitch import pitch_class
+from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.music.scales import KEY_SCALES, SCALES, chord_scale, chord_tones
 from jazzhmm.music.spelling import spelling, spellings
 from jazzhmm.readers.symbols import read_chord

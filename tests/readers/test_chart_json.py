@@ -5,7 +5,6 @@ import pytest
 import jazzhmm
 from jazzhmm.music.key import Key
 from jazzhmm.readers import as_chart, read_each
-from jazzhmm.readers.chart_json import chart_fields
 
 DEMO = {"title": "Demo", "beats_per_bar": 3, "chords": [{"symbol": "Dm7", "duration": 1.5}, {"symbol": "G7"}]}
 
@@ -71,7 +70,7 @@ def test_deep_nesting_is_refused():
 )
 def test_a_chart_reads_back_whole(text):
     chart = as_chart(text)
-    (back,) = read_each(json.dumps(chart_fields(chart)))
+    (back,) = read_each(json.dumps(jazzhmm.analyse(chart).to_dict()))
     assert (back, [chord.written for chord in back.chords]) == (chart, [chord.written for chord in chart.chords])
 
 

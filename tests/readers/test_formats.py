@@ -15,7 +15,6 @@ import jazzhmm
 from jazzhmm.errors import JazzError, JazzWarning
 from jazzhmm.music.chart import Chart
 from jazzhmm.readers import as_chart, read_each
-from jazzhmm.readers.chart_json import chart_fields
 from jazzhmm.readers.formats import find_tunes
 
 TYPED = "Title: Turnaround\n[A]\n|: Cmaj7 A7 | Dm7 G7 :| C6 | % |"
@@ -25,7 +24,7 @@ SAME_TUNE = {
     "musicxml": (ROOT / "examples/turnaround.musicxml").read_text("utf-8"),
     "chordpro": "{title: Turnaround}\n{sog}\n|: Cmaj7 . A7 . | Dm7 . G7 . :| C6 . . . | % . |.\n{eog}",
     "humdrum": "!!!OTL: Turnaround\n**jazz\n*>[A,A,B]\n*M4/4\n*>A\n2C:maj7\n2A7\n=\n2D:min7\n2G7\n*>B\n1C6\n=\n1C6\n*-",
-    "json": json.dumps(chart_fields(as_chart(TYPED))),
+    "json": json.dumps(jazzhmm.analyse(as_chart(TYPED)).to_dict()),
 }
 SAMPLES = SAME_TUNE | {
     "lab": "0.0 1.5 C:min7(9)/b3\n1.5 2.0 N",

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jazzhmm.errors import ChartError
-from jazzhmm.music.chords import QUALITIES, plain_chord
+from jazzhmm.music.chords import plain_chord
+from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.readers.symbols import chord_or_none, read_chord
 
 SPELLINGS = {

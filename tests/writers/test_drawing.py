@@ -93,7 +93,7 @@ def test_points_bear_their_notes_names(dense):
     roles = list(dense.roles())
     for point in elements(draw_path(Written(dense)), "point"):
         for index in map(int, point.get("data-i").split()):
-            assert pitch_class(point.findtext("text")) == pitch_at(*roles[index].point[:2])
+            assert pitch_class(point.findtext("text")) == pitch_at(*roles[index].path_point[:2])
 
 
 def test_the_tree_has_every_combinator(dense):

@@ -11,7 +11,7 @@ from support import closed
 
 import jazzhmm
 from jazzhmm.ccg.loader import parse_grammar
-from jazzhmm.music.chords import SUFFIXES
+from jazzhmm.music.qualities import SUFFIXES
 from jazzhmm.readers import as_chart
 from jazzhmm.readers.symbols import read_chord
 from jazzhmm.writers.jams import harte

@@ -62,8 +62,8 @@ class Written:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.explanation = analysis, analysis.explanation
         self.form = analysis.chart.written_form()
-        self.roles = list(analysis.roles())
-        self.bar_numbers = analysis.bars
+        self.roles = list(analysis.chords)
+        self.bar_numbers = [record.bar for record in analysis.chords]
         self.key_names = {area.key: area.name for area in self.explanation.areas}
         others = (key for key in self.key_names if key != self.explanation.key)
         self.colours = {self.explanation.key: _HOME} | dict(zip(others, cycle(_AWAY)))
@@ -96,7 +96,7 @@ class Written:
         for index in cell.played:
             comment, role = comments[index], self.roles[index]
             goal = None if role.resolves_to is None else self.homes[role.resolves_to].number
-            if (reading := (comment.numeral, comment.key, role.point and role.point.function, goal)) not in seen:
+            if (reading := (comment.numeral, comment.key, role.function, goal)) not in seen:
                 seen.add(reading)
                 cell.passes.append(index)
             cell.doubtful |= role.doubtful

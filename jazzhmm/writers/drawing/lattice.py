@@ -21,8 +21,8 @@ def draw_path(written: Written) -> Iterator[Tile]:
     path, bars = written.analysis.path, written.bar_numbers
     chords: dict[Point, list[int]] = {point: [] for point in path}
     for index, role in enumerate(written.roles):
-        if role.point:
-            chords[role.point].append(index)
+        if role.path_point:
+            chords[role.path_point].append(index)
     for before, points in _windows(path):
         first, last = bars[points[0].chord], bars[max([points[-1].chord, *chords[points[-1]]])]
         yield _window(written, before, points, chords, f"bars {first}–{last}" if last > first else f"bar {first}")

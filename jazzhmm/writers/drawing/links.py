@@ -50,7 +50,7 @@ def find_links(written: Written) -> tuple[list[Arrow], list[Bracket]]:
     drawn: set[tuple[Cell, int | None]] = set()
     for index, following in zip(sounding, [*sounding[1:], None], strict=True):
         target = roles[index].resolves_to
-        if target is None or index in joined or (following and roles[following].point == roles[index].point):
+        if target is None or index in joined or (following and roles[following].path_point == roles[index].path_point):
             continue
         source, goal, dashed = homes[index], homes[target], comments[index].substitute
         ahead = target > index and stretches[target] == stretches[index]

@@ -11,8 +11,8 @@ from importlib.resources import files
 from itertools import chain, islice
 from string import Template
 
-from jazzhmm import __version__
 from jazzhmm.analysis.result import Analysis
+from jazzhmm.version import __version__
 from jazzhmm.writers.drawing.cells import Written
 from jazzhmm.writers.drawing.pen import engraved, stylesheet
 from jazzhmm.writers.markup import escape

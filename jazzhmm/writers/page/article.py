@@ -67,7 +67,7 @@ def _remarks(written: Written) -> Iterator[str]:
     twos = {first for first, _ in written.explanation.two_fives}  # their V tells the story
     for index in sorted(index for cell in written.cells for index in cell.passes):
         comment, chords = comments[index], written.analysis.chart.chords
-        held = index and (roles[index - 1].point, chords[index - 1]) == (roles[index].point, chords[index])
+        held = index and (roles[index - 1].path_point, chords[index - 1]) == (roles[index].path_point, chords[index])
         if (comment.substitute or comment.delayed) and not held and index not in twos:
             yield f"Bar {written.bar_numbers[index]}, {chords[index].symbol}: {comment.role}"
 

@@ -1,0 +1,85 @@
+"""The fields of the analysis JSON, which docs/commands.md describes."""
+
+from typing import Any
+
+from jazzhmm.analysis.explanation import Explanation
+from jazzhmm.analysis.record import ChordAnalysis
+from jazzhmm.analysis.structure import Structure
+from jazzhmm.music.chart import Chart
+from jazzhmm.music.key import Key
+from jazzhmm.version import CHART_FORMAT
+
+Fields = dict[str, Any]
+
+
+def chart_fields(chart: Chart) -> Fields:
+    """Those of the whole chart. What few charts have is left out where it is absent."""
+    fields: Fields = {"format_version": CHART_FORMAT, "title": chart.title, "beats_per_bar": chart.beats_per_bar}
+    if chart.meters:
+        fields["meters"] = [{"bar": bar, "beats": beats} for bar, beats in chart.meters]
+    if chart.start:
+        fields["start"] = chart.start
+    if chart.key:
+        fields["declared_key"] = _key(chart.key)
+    if chart.signature is not None:
+        fields["key_signature"] = chart.signature
+    return fields
+
+
+def chord_fields(chart: Chart, records: tuple[ChordAnalysis, ...]) -> list[Fields]:
+    """Each chord as the chart has it, and as the reading has it."""
+    timed = len(chart.seconds) == len(records)
+    found = []
+    for index, record in enumerate(records):
+        chord = record.chord
+        fields: Fields = {
+            "symbol": chord.symbol,
+            "root": chord.root,
+            "bass": chord.bass,
+            "quality": chord.quality,
+            "extensions": list(chord.extensions),
+            "bar": record.bar,
+            "beat": record.beat,
+            "duration": record.duration,
+        }
+        if chord.written:
+            fields["written"] = chord.written
+        if timed:
+            fields["seconds"] = list(chart.seconds[index])
+        found.append(_with_findings(fields, record))
+    return found
+
+
+def alternative_fields(structure: Structure, explanation: Explanation) -> Fields:
+    """Another reading of a chart whose own fields stand elsewhere."""
+    chords = [_with_findings({"symbol": record.chord.symbol}, record) for record in explanation.comments]
+    return {"chords": chords, **reading_fields(structure, explanation)}
+
+
+def reading_fields(structure: Structure, explanation: Explanation) -> Fields:
+    """What a reading says of the tune as a whole."""
+    areas = explanation.areas
+    return {
+        "key": _key(explanation.key),
+        "key_name": explanation.key_name,
+        "key_areas": [{"start": a.start, "stop": a.stop, "key": _key(a.key), "name": a.name} for a in areas],
+        "implied_target": explanation.implied_target,
+        "path": [{"x": x, "y": y, "function": function, "chord": chord} for x, y, function, chord in structure.path],
+        "probability": structure.probability,
+    }
+
+
+def _with_findings(fields: Fields, record: ChordAnalysis) -> Fields:
+    fields["category"] = record.category
+    fields["function"] = record.function
+    fields["resolves_to"] = record.resolves_to
+    fields["confidence"] = record.confidence
+    fields["numeral"] = record.numeral
+    fields["key"] = _key(record.key)
+    fields["role"] = record.role
+    fields["scale"] = record.scale
+    return fields
+
+
+def _key(key: Key) -> Fields:
+    return {"tonic": key.tonic, "mode": key.mode}
