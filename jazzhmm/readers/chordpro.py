@@ -8,8 +8,8 @@ from jazzhmm.errors import ChartError, located, quoted
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.form import Bar
 from jazzhmm.readers.bars import DASHES
+from jazzhmm.readers.builder import ChartBuilder
 from jazzhmm.readers.directions import direction
-from jazzhmm.readers.draft import Draft
 from jazzhmm.readers.formats import has_chords_in_brackets
 from jazzhmm.readers.heading import declare, headers
 from jazzhmm.readers.lines import Line, names_a_chord, sort_lines
@@ -42,21 +42,21 @@ def find(text: str, source: str, stem: str) -> Iterator[Tune]:
 def _read(text: str, title: str, first_line: int) -> Chart:
     check_size(text)
     lines = ["" if line.lstrip().startswith("#") else line.strip() for line in text.split("\n")]
-    song = _Song(Draft(title), lines, first_line)
+    song = _Song(ChartBuilder(title), lines, first_line)
     for number, line in enumerate(lines, first_line):
         try:
             song.read(line, number)
         except ChartError:
-            with located(f"line {number}", f"bar {len(song.draft.bars) + 1}"):
+            with located(f"line {number}", f"bar {len(song.builder.bars) + 1}"):
                 raise
     song.rows.finish()
     if not song.marked_up and not has_chords_in_brackets(text):  # many such files are typed charts under directives
         page = sort_lines("\n".join(song.plain), first_line)
         if any(line.kind == "music" for line in page.lines):
-            draft = Draft(title)
-            draft.key, draft.meter = song.draft.key, song.draft.meter
-            read_page(page, draft)
-            return draft.chart()
+            builder = ChartBuilder(title)
+            builder.key, builder.meter = song.builder.key, song.builder.meter
+            read_page(page, builder)
+            return builder.chart()
     return song.chart()
 
 
@@ -76,15 +76,17 @@ def _is_row(line: str) -> bool:
 
 
 class _Song:
-    def __init__(self, draft: Draft, lines: list[str], first_line: int) -> None:
-        self.draft = draft
+    def __init__(self, builder: ChartBuilder, lines: list[str], first_line: int) -> None:
+        self.builder = builder
         bare = list(map(_untagged, lines))
         if any(_LETTERED.fullmatch(line) and _is_row(below) for line, below in pairwise(lines)):  # so [A] is a label
             bare = [line if _LETTERED.fullmatch(line) else kept for line, kept in zip(lines, bare, strict=True)]
         self._page = sort_lines("\n".join(bare), first_line)
         self._typed = {line.number: line for line in self._page.lines}
         symbols = [symbol for line in lines for symbol in _BRACKETS.findall(line)]
-        self.rows = Rows(draft, symbols + [w for line in self._page.lines if line.kind == "music" for w in line.words])
+        self.rows = Rows(
+            builder, symbols + [w for line in self._page.lines if line.kind == "music" for w in line.words]
+        )
         self.plain: list[str] = []  # the lines, blank where they are directives or tablature
         self.marked_up = False  # it has a grid or a {chorus}, which no typed chart has
         self._environment = ""
@@ -95,15 +97,15 @@ class _Song:
         self._key_shift = 0
 
     def chart(self) -> Chart:
-        if key := self.draft.key:
-            self.draft.key = key._replace(tonic=(key.tonic + 7 * self._key_shift) % 12)
-        return self.draft.chart()
+        if key := self.builder.key:
+            self.builder.key = key._replace(tonic=(key.tonic + 7 * self._key_shift) % 12)
+        return self.builder.chart()
 
     def read(self, line: str, number: int) -> None:
         self.plain.append("")
         while directive := _DIRECTIVE.match(line):
             name = directive[1].lower()
-            self._obey(_SHORT.get(name, name), directive[2].strip())
+            self._directive(_SHORT.get(name, name), directive[2].strip())
             line = line[directive.end() :].lstrip()
         if self._environment == "grid":
             self.marked_up = True
@@ -118,8 +120,8 @@ class _Song:
         said = [word for word in line.words if word not in (*HOLDS, *DASHES)]
         chords = all(names_a_chord(word) or re.fullmatch("[AE]m?", word) for word in said)
         if line.kind == "header":
-            for name, value in [] if self.draft.bars else headers(line.text):
-                declare(self.draft, name, value)
+            for name, value in [] if self.builder.bars else headers(line.text):
+                declare(self.builder, name, value)
         elif (
             chords
             and (line.kind == "music" or any(kind == "label" for kind, _ in line.tokens))
@@ -127,30 +129,30 @@ class _Song:
         ):
             self.rows.add([t for t in line.tokens if line.barred or t.text not in ("/", ".")], line.barred)
         elif line.kind == "aside" or (line.kind == "music" and any(map(names_a_chord, said))):
-            skip(line, self._page, self.draft)
+            skip(line, self._page, self.builder)
         else:
             return False
         return True
 
-    def _obey(self, name: str, value: str) -> None:
+    def _directive(self, name: str, value: str) -> None:
         label = match[1] if (match := re.search(r"""label=["']([^"']*)""", value)) else value * ("=" not in value)
         if name.startswith("start_of_"):
             self._environment = name.removeprefix("start_of_")
             self._label = re.sub(r"^[\d+x]+\b\s*", "", label) if self._environment == "grid" else label
             if self._environment not in _NO_CHORDS and (self._label or self._environment != "grid"):
-                self.draft.ahead.pop("section", None)  # a comment that announces it
+                self.builder.next_marks.pop("section", None)  # a comment that announces it
                 self.rows.add([Token("label", self._label or self._environment.capitalize())])
-            self._start = len(self.draft.bars)
+            self._start = len(self.builder.bars)
         elif name.startswith("end_of_"):
             self.rows.finish()
             if name == "end_of_chorus":
-                self._choruses[""] = self._choruses[self._label] = self.draft.bars[self._start :]
+                self._choruses[""] = self._choruses[self._label] = self.builder.bars[self._start :]
             self._environment = ""
         elif name == "chorus":
             self.marked_up = True
-            self.draft.copy(self._choruses.get(label) or self._choruses.get("", []))
+            self.builder.copy(self._choruses.get(label) or self._choruses.get("", []))
         elif name in ("key", "time"):
-            declare(self.draft, "meter" if name == "time" else name, value)
+            declare(self.builder, "meter" if name == "time" else name, value)
         elif name == "transpose":
             self._transpose(value)
         elif name.startswith("comment"):
@@ -166,7 +168,7 @@ class _Song:
         elif len(self._shifts) > 1:
             self._shifts.pop()
         self.rows.shift = self._shifts[-1]
-        if not self.draft.bars:
+        if not self.builder.bars:
             self._key_shift = self.rows.shift
 
     def _note(self, text: str) -> None:
@@ -176,7 +178,7 @@ class _Song:
         elif direction(text).keys() - {"closes"}:
             self.rows.add([Token("direction", text)])
         elif REFERS_BACK.match(text):
-            self.draft.warn(f"{quoted(text)} is a comment, and repeats nothing")
+            self.builder.warn(f"{quoted(text)} is a comment, and repeats nothing")
 
     def _grid(self, line: str) -> None:
         start, end = line.find("|"), line.rfind("|")
@@ -201,7 +203,7 @@ class _Song:
             if text.startswith("*") or not said or (not is_chord(text) and re.fullmatch(SECTION, text)):
                 self._note(text.removeprefix("*"))
             elif len(text) > 3 and not any(is_chord(word) or names_a_chord(word) for word in said):
-                self.draft.warn(f"bar {len(self.draft.bars) + 1}: {quoted(text)} is not a chord, and is left out")
+                self.builder.warn(f"bar {len(self.builder.bars) + 1}: {quoted(text)} is not a chord, and is left out")
             else:
                 for word in [text] if is_chord(text) else said:
-                    self.draft.add_chord(self.rows.chord(word))
+                    self.builder.add_chord(self.rows.chord(word))

@@ -19,7 +19,7 @@ ENDINGS = {
 }  # fmt: skip
 LINK = re.compile(r"(?i)ireal(?:b|book)://")
 
-_MODULES = {"text": "typed", "json": "chart_json", "jams": "chart_json", "lab": "timed"}
+_MODULES = {"text": "typed", "jams": "json", "lab": "timed"}
 _SNIFFED = 100_000  # characters
 # Signs that settle the format whatever the file's ending, in the order in which they are tried.
 _SIGNS = (

@@ -7,7 +7,7 @@ from jazzhmm.errors import ChartError
 from jazzhmm.music.key import MINOR, read_key
 from jazzhmm.music.pitch import fifths
 from jazzhmm.readers.bars import time_signature
-from jazzhmm.readers.draft import Draft
+from jazzhmm.readers.builder import ChartBuilder
 
 _HEADER = re.compile(r"([^\W\d][\w .]{0,30}?)\s*[:=][\s,;]*(.*)")
 _NEXT_HEADER = re.compile(r"(?i)(?<=[\s,;|])(?=(?:key|time|meter|metre|tempo|style)\b[a-z .]{0,12}[:=])")
@@ -42,33 +42,33 @@ def headers(line: str) -> list[tuple[str, str]]:
     return found if any(name != "prose" for name, _ in found) else []
 
 
-def declare(draft: Draft, name: str, value: str) -> None:
+def declare(builder: ChartBuilder, name: str, value: str) -> None:
     """Apply a header. The first key stands; a meter holds from here on."""
     if name == "prose":
-        overhear(draft, value)
+        declare_from_prose(builder, value)
     elif name == "meter" and value and not re.fullmatch(r"\d+:\d\d", value):  # the latter is a running time
-        draft.meter = time_signature(meter[0] if (meter := _METER.search(value)) else value)
-    elif name in ("key", "signature") and value and not draft.key:
+        builder.meter = time_signature(meter[0] if (meter := _METER.search(value)) else value)
+    elif name in ("key", "signature") and value and not builder.key:
         match = _KEY.match(value)
         spelling = match[0].replace("H", "B") if match and not re.search("(?i)ian\\b", value) else value
         try:
             key = read_key(spelling if spelling[1:2] != "B" else spelling.capitalize())
         except ChartError as error:
-            draft.warn(f"{error}, so it is ignored")
+            builder.warn(f"{error}, so it is ignored")
             return
         if name == "key":
-            draft.key = key
+            builder.key = key
         else:
             sharps = (7 * key.tonic - 3 * (key.mode == MINOR) + 5) % 12 - 5
-            draft.signature = -6 if sharps == 6 and fifths(spelling[:2]) < 0 else sharps
+            builder.signature = -6 if sharps == 6 and fifths(spelling[:2]) < 0 else sharps
 
 
-def overhear(draft: Draft, line: str) -> bool:
+def declare_from_prose(builder: ChartBuilder, line: str) -> bool:
     """Take a meter or a key from prose such as `Waltz in 3/4` or `Key of F`. True if the line says nothing else."""
     line = line[:_MAX_LENGTH]
     if meter := _METER.search(line):
         with suppress(ChartError):
-            draft.meter = time_signature(meter[0])
+            builder.meter = time_signature(meter[0])
     if key := re.search(r"(?i)\bkey (?:of )?(?=[a-h](?:[#b♯♭]?m?\b))(.*)|^([A-G][#b♯♭]? m(?:aj|in)or)$", line):
-        declare(draft, "key", key[1] or key[2])
+        declare(builder, "key", key[1] or key[2])
     return bool(key and not key.start())

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from jazzhmm.errors import ChartError, located, quoted
 from jazzhmm.music.chart import MAX_CHORDS, Chart, check_length
-from jazzhmm.readers.draft import Draft
-from jazzhmm.readers.heading import declare, headers, overhear
+from jazzhmm.readers.builder import ChartBuilder
+from jazzhmm.readers.heading import declare, declare_from_prose, headers
 from jazzhmm.readers.lines import Line, Page, names_a_chord, sort_lines
 from jazzhmm.readers.rows import REFERS_BACK, Rows
 from jazzhmm.readers.symbols import is_chord
@@ -29,33 +29,33 @@ def _read(text: str, title: str, first_line: int) -> Chart:
         check_length(
             sum(n for word, n in Counter(re.findall(r"\b[A-G][^\s|,;]*", text)).items() if is_chord(word)) // 2
         )
-    draft = Draft(title)
-    read_page(sort_lines(text, first_line), draft, numbered="\n" in text)
-    return draft.chart()
+    builder = ChartBuilder(title)
+    read_page(sort_lines(text, first_line), builder, numbered="\n" in text)
+    return builder.chart()
 
 
-def read_page(page: Page, draft: Draft, numbered: bool = True) -> None:
+def read_page(page: Page, builder: ChartBuilder, numbered: bool = True) -> None:
     symbols = [word for line in page.lines if line.kind == "music" for word in line.words]
     _check_is_chart(page, symbols, numbered)
     _check_capitals(symbols)
-    rows = Rows(draft, symbols)
+    rows = Rows(builder, symbols)
     for line in page.lines:
         place = f"line {line.number}" if numbered else ""
         if line.kind == "header":
             with located(place):
                 for name, value in headers(line.text):
-                    declare(draft, name, value)
+                    declare(builder, name, value)
         elif line.kind == "aside" or (
-            line.kind == "prose" and not (draft.bars and len(line.tokens) == 1 and not page.sung and not page.barred)
+            line.kind == "prose" and not (builder.bars and len(line.tokens) == 1 and not page.sung and not page.barred)
         ):
-            skip(line, page, draft)
+            skip(line, page, builder)
         else:
             try:
                 _add(line, page, rows)
             except ChartError as error:
                 first = line is page.lines[0] and len(page.lines) > 1 and not line.barred
                 advice = '; if this line is a title, start it with "Title:"' if first else _example(error.message)
-                with located(place, f"bar {len(draft.bars) + 1}"):
+                with located(place, f"bar {len(builder.bars) + 1}"):
                     raise ChartError(error.message + advice) from None
     rows.finish()
 
@@ -79,17 +79,17 @@ def _add(line: Line, page: Page, rows: Rows) -> None:
     rows.add(line.tokens if barred else [token for token in line.tokens if token.text not in ("/", ".")], barred)
 
 
-def skip(line: Line, page: Page, draft: Draft) -> None:
+def skip(line: Line, page: Page, builder: ChartBuilder) -> None:
     """Prose is passed over in silence above the chords, in a header and as lyrics."""
     chords = any(names_a_chord(word) and not word.isalpha() and is_chord(word) for word in line.words)
     if chords or line.kind != "prose":
-        draft.warn(f"line {line.number} is read as a remark, and the chords in it are left out")
-    elif draft.bars and REFERS_BACK.match(" ".join(line.words)):
-        draft.warn(f"line {line.number} is read as a remark, and nothing is repeated")
-    elif draft.bars and not page.sung and not _HEADER.match(line.text):
-        draft.warn(f'line {line.number} is read as a remark; if it starts another tune, begin it with "Title:"')
-    if not draft.bars:
-        overhear(draft, line.text)
+        builder.warn(f"line {line.number} is read as a remark, and the chords in it are left out")
+    elif builder.bars and REFERS_BACK.match(" ".join(line.words)):
+        builder.warn(f"line {line.number} is read as a remark, and nothing is repeated")
+    elif builder.bars and not page.sung and not _HEADER.match(line.text):
+        builder.warn(f'line {line.number} is read as a remark; if it starts another tune, begin it with "Title:"')
+    if not builder.bars:
+        declare_from_prose(builder, line.text)
 
 
 def _title(text: str) -> str:
@@ -103,7 +103,7 @@ def _title(text: str) -> str:
     for line in page.lines:
         if line.kind == "music":
             break
-        if line.kind == "prose" and not _HEADER.match(line.text) and not overhear(Draft(), line.text):
+        if line.kind == "prose" and not _HEADER.match(line.text) and not declare_from_prose(ChartBuilder(), line.text):
             return line.text
     return next((value for name, value in named if name == "prose"), "")
 

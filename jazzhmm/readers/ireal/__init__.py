@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from jazzhmm.errors import ChartError
 from jazzhmm.music.chart import Chart
-from jazzhmm.readers.draft import Draft
+from jazzhmm.readers.builder import ChartBuilder
 from jazzhmm.readers.heading import declare
 from jazzhmm.readers.ireal.song import read_music
 from jazzhmm.readers.tune import Tune, check_size, place
@@ -81,14 +81,14 @@ def _old_songs(link: str) -> Iterator[_Song]:
 
 def _read(title: str, key: str, music: str) -> Chart:
     check_size(music)
-    draft = Draft(title)
-    declare(draft, "key", key)
+    builder = ChartBuilder(title)
+    declare(builder, "key", key)
     if music.startswith(_SCRAMBLED):
         music = _unscrambled(music.removeprefix(_SCRAMBLED))
     if re.search("[A-G]", re.split(r"[]|}Z]", re.sub("<[^<>]*>", "", music))[-1]):
-        draft.warn("it ends in the middle of a bar, so the link may have been cut short")
-    read_music(music, draft)
-    return draft.chart()
+        builder.warn("it ends in the middle of a bar, so the link may have been cut short")
+    read_music(music, builder)
+    return builder.chart()
 
 
 def _unscrambled(music: str) -> str:

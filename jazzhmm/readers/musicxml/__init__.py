@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from jazzhmm.errors import ChartError, located
 from jazzhmm.music.chart import SLACK, Chart, check_length, tidy
 from jazzhmm.music.form import Slot
-from jazzhmm.readers.draft import Draft
+from jazzhmm.readers.builder import ChartBuilder
 from jazzhmm.readers.musicxml.document import parse, text_of
 from jazzhmm.readers.musicxml.parts import Measure, Onset, Part
 from jazzhmm.readers.tune import Tune, place
@@ -31,25 +31,25 @@ def _read(score: Element, title: str) -> Chart:
     if not parts or not parts[0].chords:
         numerals = any(part.numerals for part in parts)
         raise ChartError(f"no chords to analyse: it has {'Roman numerals but ' * numerals}no chord symbols")
-    draft = Draft(title)
-    draft.key, draft.signature = parts[0].key, parts[0].signature
+    builder = ChartBuilder(title)
+    builder.key, builder.signature = parts[0].key, parts[0].signature
     measures = [_merged([m for m in column if m]) for column in zip_longest(*(part.measures for part in parts))]
     _set_lengths(measures)
     _settle_offsets(measures)
     times = 0
     for measure in measures:
-        draft.meter, marks = measure.meter, measure.marks
+        builder.meter, marks = measure.meter, measure.marks
         times = marks.pop("times", 0 if "opens" in marks else times)
         if times and "closes" in marks:  # a count in words stands unless the sign has its own
             marks["closes"], times = times if marks["closes"] == 2 else marks["closes"], 0
         if "jump" in marks and parts[0].repeats_after_jump:
             marks["jump"] = marks["jump"]._replace(repeats=True)
-        if measure.simile and not measure.onsets and len(draft.bars) >= measure.simile:
-            draft.add(simile=measure.simile, **marks)
+        if measure.simile and not measure.onsets and len(builder.bars) >= measure.simile:
+            builder.add(simile=measure.simile, **marks)
         else:
-            draft.add(_slots(measure), **marks)
-        draft.ahead = measure.after
-    return draft.chart()
+            builder.add(_slots(measure), **marks)
+        builder.next_marks = measure.after
+    return builder.chart()
 
 
 def _parts(score: Element) -> list[Part]:

@@ -27,7 +27,7 @@ class _Repeat:
     played: int = 0
 
 
-class Road:
+class Repeats:
     """The repeats and jumps of a list of bars."""
 
     def __init__(self, bars: Sequence[Bar]) -> None:

@@ -8,12 +8,12 @@ from jazzhmm.music.chart import SLACK, Chart, check_length, tidy
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.form import Bar, Form, Meter, Slot
 from jazzhmm.music.key import Key
-from jazzhmm.readers.unroll import Road
+from jazzhmm.readers.repeats import Repeats
 
 _MAX_WARNINGS = 20
 
 
-class Draft:
+class ChartBuilder:
     """Readers add bars in which a slot with no chord holds the one before, and a simile bar has no slots."""
 
     def __init__(self, title: str = "") -> None:
@@ -22,13 +22,13 @@ class Draft:
         self.key: Key | None = None
         self.signature: int | None = None
         self.bars: list[Bar] = []
-        self.ahead: dict[str, Any] = {}  # marks for the next bar
+        self.next_marks: dict[str, Any] = {}  # marks for the next bar
         self._warnings: list[str] = []
         self._slots = 0
 
     def add(self, slots: Iterable[Slot] = (), **marks: Any) -> None:
-        if self.ahead:
-            marks, self.ahead = self.ahead | marks, {}
+        if self.next_marks:
+            marks, self.next_marks = self.next_marks | marks, {}
         self.bars.append(Bar(tuple(slots), self.meter, **marks))
         self._slots += len(self.bars[-1].slots) or 1
         check_length(self._slots)
@@ -62,9 +62,9 @@ class Draft:
         if not self.bars or order == []:
             raise ChartError("no chords to analyse")
         self._settle_signs()
-        road = Road(self.bars)
-        self._spell_out(road.predecessors())
-        return self._played(tuple(order or road.order()))
+        repeats = Repeats(self.bars)
+        self._spell_out(repeats.predecessors())
+        return self._played(tuple(order or repeats.order()))
 
     def _settle_signs(self) -> None:
         """The same sign marks where a coda starts and where to leave for it."""
