@@ -1,27 +1,53 @@
 """Every error that a user's input can cause, under one root."""
 
+import copy
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Self
 
 
 class JazzError(Exception):
     """Something is wrong with the input. `message` is one line that says what and where.
 
-    `excerpt` holds any lines that show the place.
+    `excerpt` holds any lines that show the place. An error that has been put `at` a place also has the two halves of
+    its message, as `place` and `reason`, so that no caller has to take the text apart.
     """
 
     def __init__(self, message: str, *excerpt: str) -> None:
         super().__init__(message, *excerpt)
         self.message = message
         self.excerpt = excerpt
+        self.place = ""
+        self.reason = message
 
     def __str__(self) -> str:
         return "\n".join(self.args)
 
+    def at(self, *places: str) -> Self:
+        """This error with the places that are not empty (a file, a line, a bar) in front of its message."""
+        place = ", ".join(filter(None, places))
+        if not place:
+            return self
+        error = copy.copy(self)
+        error.place = place
+        error.reason = self.message
+        error.message = f"{place}: {self.message}"
+        error.args = (error.message, *self.excerpt)
+        return error
+
 
 class ChartError(JazzError):
     """A chord symbol or a chart cannot be read."""
+
+
+class SymbolError(ChartError):
+    """`symbol` is not a chord. `suggests` is whether the message names a chord that may have been meant."""
+
+    def __init__(self, message: str, *excerpt: str, symbol: str = "", suggests: bool = False) -> None:
+        super().__init__(message, *excerpt)
+        self.symbol = symbol
+        self.suggests = suggests
 
 
 class CorpusError(JazzError):
@@ -46,12 +72,12 @@ class JazzWarning(UserWarning):
 
 @contextmanager
 def located(*places: str) -> Iterator[None]:
-    """Put the places that are not empty (a file, a line, a bar) in front of any of our errors inside."""
+    """Put any of our errors inside `at` these places."""
     try:
         yield
     except JazzError as error:
-        if where := ", ".join(filter(None, places)):
-            raise type(error)(f"{where}: {error.message}", *error.excerpt) from None
+        if any(places):
+            raise error.at(*places) from None
         raise
 
 
@@ -64,7 +90,10 @@ def suggestion(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
 
 def counted(number: int, noun: str) -> str:
     """`1 entry`, `2 entries`"""
-    return f"{number:,} {noun if number == 1 else noun[:-1] + 'ies' if noun.endswith('y') else noun + 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{number:,} {plural}"
 
 
 def quoted(value: object) -> str:

@@ -31,6 +31,10 @@ _CHORD = re.compile(rf"([A-G][b#]??)({'|'.join(_TYPES)})")
 Line = tuple[int, str]
 
 
+class RowCountError(CorpusError):
+    """A tune has too few rows or too many. Unlike the other errors of reading, its message names the tune."""
+
+
 def is_columns(text: str) -> bool:
     return _TITLE.search(text) is not None
 
@@ -59,7 +63,7 @@ def _tune(lines: list[Line], source: str) -> AnnotatedTune:
             else:
                 beats_per_bar = read_meter(header[2])
     if len(rows) not in (3, 4):
-        raise CorpusError(
+        raise RowCountError(
             f"{source}, line {top}: {quoted(title)} has {counted(len(rows), 'row')}, but needs"
             " chords, durations, entries and (if any) brackets"
         )

@@ -89,7 +89,7 @@ class ChartBuilder:
             if bar.simile:
                 source = predecessors.get(before, before - 1) if bar.simile == 2 else before
                 if source < 0:
-                    raise ChartError(f"bar {index + 1}: a simile mark has no bar before it to repeat")
+                    raise ChartError("a simile mark has no bar before it to repeat").at(f"bar {index + 1}")
                 slots = bars[source].slots
                 if (scale := bar.meter.beats / bars[source].meter.beats) != 1:
                     slots = tuple(slot._replace(beats=tidy(slot.beats * scale)) for slot in slots)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from jazzhmm.errors import ChartError, located, quoted
+from jazzhmm.errors import ChartError, quoted
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.form import Bar
 from jazzhmm.readers.bars import DASHES
@@ -46,9 +46,8 @@ def _read(text: str, title: str, first_line: int) -> Chart:
     for number, line in enumerate(lines, first_line):
         try:
             song.read(line, number)
-        except ChartError:
-            with located(f"line {number}", f"bar {len(song.builder.bars) + 1}"):
-                raise
+        except ChartError as error:
+            raise error.at(f"line {number}", f"bar {len(song.builder.bars) + 1}") from None
     song.rows.finish()
     if not song.marked_up and not has_chords_in_brackets(text):  # many such files are typed charts under directives
         page = sort_lines("\n".join(song.plain), first_line)

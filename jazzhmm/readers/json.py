@@ -8,13 +8,13 @@ from functools import lru_cache, partial
 from itertools import accumulate, islice, pairwise
 from typing import Any
 
-from jazzhmm.errors import ChartError, located, quoted, suggestion
+from jazzhmm.errors import ChartError, quoted, suggestion
 from jazzhmm.music.chart import MAX_CHORDS, Chart, check_length, tidy
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import Key, read_key
 from jazzhmm.music.pitch import NOTE_NAMES
 from jazzhmm.readers.symbols import read_chord
-from jazzhmm.readers.tune import Tune, place, refuse
+from jazzhmm.readers.tune import Tune, chord_error, place, refuse
 from jazzhmm.version import CHART_FORMAT
 
 _MAX_BEATS = 100_000
@@ -99,9 +99,8 @@ def _chart(item: Any, title: Any) -> Chart:
         try:
             chords.append(_chord(fields))
             durations.append(_number(fields, "duration", beats_per_bar))
-        except ChartError:
-            with located(f"chord {number}"):
-                raise
+        except ChartError as error:
+            raise chord_error(number, error.message) from None
     meters = item.get("meters", [])
     if not isinstance(meters, list) or not all(isinstance(change, dict) for change in meters):
         raise ChartError('"meters" is a list such as [{"bar": 9, "beats": 3}]')

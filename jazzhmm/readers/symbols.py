@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from lark import Lark, Token, UnexpectedInput
 
-from jazzhmm.errors import ChartError, quoted, suggestion
+from jazzhmm.errors import SymbolError, quoted, suggestion
 from jazzhmm.music.chords import NO_CHORD, Chord
 from jazzhmm.music.pitch import pitch_class, shifted
 from jazzhmm.music.qualities import SUFFIXES
@@ -35,7 +35,8 @@ def read_chord(symbol: str, dialect: str = "typed", shift: int = 0) -> Chord:
     """The chord that a symbol names, moved up by `shift` fifths."""
     if chord := chord_or_none(symbol, dialect, shift):
         return chord
-    raise ChartError(f"{quoted(symbol)} is not a chord{_hint(symbol) if dialect != 'harte' else ''}")
+    hint = "" if dialect == "harte" else _hint(symbol)
+    raise SymbolError(f"{quoted(symbol)} is not a chord{hint}", symbol=symbol, suggests=bool(hint))
 
 
 def is_chord(word: str) -> bool:

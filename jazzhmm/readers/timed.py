@@ -12,7 +12,7 @@ from jazzhmm.music.chart import Chart, check_length
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import Key, read_key
 from jazzhmm.readers.symbols import chord_or_none, read_chord
-from jazzhmm.readers.tune import Tune
+from jazzhmm.readers.tune import Tune, chord_error
 
 _NUMBER = r"-?\d[\d.]*(?:e[-+]?\d+)?"
 _ROW = re.compile(rf"(?i)({_NUMBER})[\s,;]+(?:({_NUMBER})[\s,;]+)?([^\s,;]\S*?)(?:[,;]*|[\s,;]+{_NUMBER})")
@@ -58,9 +58,12 @@ def find_in_jams(document: dict[str, Any], source: str, stem: str) -> Iterator[T
 def _read_annotation(annotation: dict[str, Any], title: str, key: Key | None) -> Chart:
     rows: list[_Row] = []
     for number, (time, duration, value) in enumerate(_observations(annotation), 1):
-        with located(f"chord {number}"):
+        try:
             start = _seconds(time)
-            rows.append((start, round(start + _seconds(duration), 6), _label(str(value))))
+            end = round(start + _seconds(duration), 6)
+            rows.append((start, end, _label(str(value))))
+        except ChartError as error:
+            raise chord_error(number, error.message) from None
         check_length(number)
     return _chart(rows, title, key)
 

@@ -1,6 +1,5 @@
 """A tune that a reader has found but not yet read, so that a playlist can be searched and streamed cheaply."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
@@ -21,15 +20,21 @@ class Tune(NamedTuple):
     among: int = 1
 
     def read(self) -> Chart:
+        """The chart. An error names the tune, and then any place within it: `a.txt, 'Demo', line 2, bar 3`."""
         try:
             return self.make()
         except ChartError as error:
-            joint = ", " if re.match(r"(line|bar) \S+[,:]", error.message) else ": "
-            raise ChartError(joint.join(filter(None, [self.place, error.message]))) from None
+            raise ChartError(error.reason).at(self.place, error.place) from None
 
 
 def place(title: object, *places: str) -> str:
+    """What errors call a tune: where it stands, and then its title if it has one."""
     return ", ".join(filter(None, [*places, quoted(title) if title else ""]))
+
+
+def chord_error(number: int, message: str) -> ChartError:
+    """An error in a chord of a list, which has no line or bar to go by."""
+    return ChartError(f"chord {number}: {message}")
 
 
 def cut(
@@ -45,9 +50,10 @@ def cut(
 
 
 def refuse(message: str) -> NoReturn:
+    """The `make` of a tune that is already known to be broken."""
     raise ChartError(message)
 
 
 def check_size(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
-        refuse(f"more than the limit of {MAX_CHARACTERS:,} characters in one tune")
+        raise ChartError(f"more than the limit of {MAX_CHARACTERS:,} characters in one tune")

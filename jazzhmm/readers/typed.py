@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from jazzhmm.errors import ChartError, located, quoted
+from jazzhmm.errors import ChartError, SymbolError, located, quoted
 from jazzhmm.music.chart import MAX_CHORDS, Chart, check_length
 from jazzhmm.readers.builder import ChartBuilder
 from jazzhmm.readers.heading import declare, declare_from_prose, headers
@@ -54,9 +54,8 @@ def read_page(page: Page, builder: ChartBuilder, numbered: bool = True) -> None:
                 _add(line, page, rows)
             except ChartError as error:
                 first = line is page.lines[0] and len(page.lines) > 1 and not line.barred
-                advice = '; if this line is a title, start it with "Title:"' if first else _example(error.message)
-                with located(place, f"bar {len(builder.bars) + 1}"):
-                    raise ChartError(error.message + advice) from None
+                advice = '; if this line is a title, start it with "Title:"' if first else _advice(error)
+                raise ChartError(error.message + advice).at(place, f"bar {len(builder.bars) + 1}") from None
     rows.finish()
 
 
@@ -108,12 +107,15 @@ def _title(text: str) -> str:
     return next((value for name, value in named if name == "prose"), "")
 
 
-def _example(message: str) -> str:
-    if message.startswith("'or' "):
+def _advice(error: ChartError) -> str:
+    """What to type in place of a word that is no chord, to end the error's message with."""
+    if not isinstance(error, SymbolError):
+        return ""
+    if error.symbol == "or":
         return ": keep one of the two chords, or write the other as in G7(Db7)"
-    if re.match(r"'\(?(?:\d+ )?(?:bars?|measures?|beats?)\b", message):
+    if re.match(r"\(?(?:\d+ )?(?:bars?|measures?|beats?)\b", error.symbol):
         return ": write out each bar, with % for one that repeats and / for a beat"
-    return " (chords look like Dm7, G7b9 or Bb6/F)" if message.endswith("is not a chord") else ""
+    return "" if error.suggests else " (chords look like Dm7, G7b9 or Bb6/F)"
 
 
 def _check_capitals(symbols: list[str]) -> None:
