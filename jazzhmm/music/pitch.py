@@ -5,6 +5,7 @@ NOTE_NAMES = ("C", "Db", "D", "Eb", "E", "F", "Gb", "G", "Ab", "A", "Bb", "B")
 _LETTERS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 _DEGREES = {"I": 0, "II": 2, "III": 4, "IV": 5, "V": 7, "VI": 9, "VII": 11}
 _CIRCLE = "FCGDAEB"
+_SINGLE_ACCIDENTALS = range(-8, 13)  # Fb to B#, in fifths above C
 
 
 def alteration(name: str) -> int:
@@ -30,10 +31,15 @@ def fifths(note: str) -> int:
 def note_at(place: int) -> str:
     """The note that lies so many fifths above C."""
     sharps, letter = divmod(place + 1, 7)
-    return _CIRCLE[letter] + "#" * sharps + "b" * -sharps
+    return _CIRCLE[letter] + accidentals(sharps)
+
+
+def accidentals(sharps: int) -> str:
+    """So many sharps, or flats if the number is negative."""
+    return "#" * sharps if sharps > 0 else "b" * -sharps
 
 
 def shifted(note: str, steps: int) -> str:
     """The note that many fifths away, respelt if it would need a double accidental."""
-    name = note_at(fifths(note) + steps)
-    return name if len(name) < 3 else NOTE_NAMES[pitch_class(name)]
+    place = fifths(note) + steps
+    return note_at(place) if place in _SINGLE_ACCIDENTALS else NOTE_NAMES[7 * place % 12]

@@ -1,15 +1,9 @@
-"""The notes of chords and keys, and the scale to play over a chord. Notes are semitones above a root."""
+"""The notes of keys, and the scale to play over a chord. Notes are semitones above a root."""
 
 from functools import cache, lru_cache
 
 from jazzhmm.music.key import MAJOR, MINOR
-
-TONES = {
-    "maj": (0, 4, 7), "maj7": (0, 4, 7, 11), "min": (0, 3, 7), "min7": (0, 3, 7, 10), "minmaj7": (0, 3, 7, 11),
-    "dom7": (0, 4, 7, 10), "7b5": (0, 4, 6, 10), "halfdim7": (0, 3, 6, 10), "dim": (0, 3, 6), "dim7": (0, 3, 6, 9),
-    "aug": (0, 4, 8), "aug7": (0, 4, 8, 10), "augmaj7": (0, 4, 8, 11), "sus": (0, 5, 7), "sus7": (0, 5, 7, 10),
-    "power": (0, 7),
-}  # fmt: skip
+from jazzhmm.music.tones import INTERVALS, extension_tones, interval
 
 SCALES = {
     "Ionian": (0, 2, 4, 5, 7, 9, 11),
@@ -54,40 +48,44 @@ _CHOICES = {
     }.items()
     for quality in qualities.split()
 }
-_NUMBERS = {"2": 2, "3": 4, "4": 5, "5": 7, "6": 9, "7": 10, "9": 2, "11": 5, "13": 9}
+# Extensions that ask less of a scale than their tones say. On a chart, a sharp seventh is the major one.
+_NEEDED = {"alt": ("b9", "#9", "b13"), "#7": ("7",)}
 
 
 @cache
 def is_diatonic(quality: str, degree: int, mode: str) -> bool:
     """Whether a chord so many semitones above the tonic keeps to the key. A minor key has its V7 and VIIdim7 too."""
-    notes = {(degree + tone) % 12 for tone in TONES[quality]}
+    notes = {(degree + note) % 12 for note in INTERVALS[quality]}
     harmonic = mode == MINOR and degree in (0, 7, 11) and notes <= {*SCALES["harmonic minor"]}
     return harmonic or notes <= {*SCALES[KEY_SCALES[mode]]}
 
 
 @cache
-def mode_over(quality: str, interval: int) -> str:
-    """The mode that a chord gives to a tonic `interval` above its root: minor if it has only the minor third."""
-    notes = {(tone - interval) % 12 for tone in TONES[quality]}
+def mode_over(quality: str, tonic: int) -> str:
+    """The mode that a chord gives to a tonic so far above its root: minor if it has only the minor third."""
+    notes = {(note - tonic) % 12 for note in INTERVALS[quality]}
     return MINOR if 3 in notes and 4 not in notes else MAJOR
 
 
-def chord_tones(quality: str, extensions: tuple[str, ...]) -> set[int]:
-    """The notes that a scale must have. A dominant may do without its fifth."""
-    tones = {*TONES[quality]} - ({7} if quality == "dom7" else set())
-    for name in extensions:
-        if name == "alt":
-            tones |= {1, 3, 8}
-        elif name == "maj7":
-            tones.add(11)
-        elif (number := name.lstrip("b#")) in _NUMBERS:
-            tones.add(_NUMBERS[number] + name.count("#") - name.count("b"))
-    return tones
+def needed_notes(quality: str, extensions: tuple[str, ...]) -> set[int]:
+    """The notes that a scale must have to suit a chord. A dominant may do without its fifth."""
+    notes = set(INTERVALS[quality])
+    if quality == "dom7":
+        notes.remove(interval("5"))
+    for extension in extensions:
+        tones = _NEEDED.get(extension) or extension_tones(extension)
+        notes.update(map(interval, tones))
+    return notes
 
 
 @lru_cache(maxsize=4096)
 def chord_scale(quality: str, extensions: tuple[str, ...], degree: int, around: str) -> str:
     """The scale that holds a chord's notes and strays least from the scale `around`, on whose `degree` it stands."""
-    tones = chord_tones(quality, extensions)
-    familiar = {*TONES[quality], *((note - degree) % 12 for note in SCALES[around])}
-    return min(_CHOICES[quality], key=lambda name: (len(tones - {*SCALES[name]}), len({*SCALES[name]} - familiar)))
+    needed = needed_notes(quality, extensions)
+    familiar = INTERVALS[quality] | {(note - degree) % 12 for note in SCALES[around]}
+
+    def faults(name: str) -> tuple[int, int]:
+        notes = set(SCALES[name])
+        return len(needed - notes), len(notes - familiar)
+
+    return min(_CHOICES[quality], key=faults)

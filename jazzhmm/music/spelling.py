@@ -1,15 +1,25 @@
-"""Note names that suit a key. A name is a place on the line of fifths: F is -1, C is 0 and F# is 6."""
+"""How notes are spelt, in a chord's symbol and in a key.
+
+A name is a place on the line of fifths: F is -1, C is 0 and F# is 6.
+"""
 
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from jazzhmm.music.chords import Chord
-from jazzhmm.music.key import MAJOR, Key
-from jazzhmm.music.pitch import note_at
+from jazzhmm.music.key import Key, tonic_of
+from jazzhmm.music.pitch import NOTE_NAMES, fifths, note_at, pitch_class
 
-_ROOT = re.compile(r"[A-G](?:##?|bb?)?")
+_TO_ASCII = str.maketrans(
+    dict(zip("♭♯Δ∆△▵▲𝚫°º˚øØ∅⌀–−—‐‑[]", "b#^^^^^^ooohhhh-----()", strict=True))
+    | {"𝄫": "bb", "𝄪": "##", " ": "", "\xa0": "", "\ufe0f": "", "\ufe0e": ""}
+)
+_NOTE = r"[A-Ga-g](?:##?|b(?!ass)b?)?"  # as in readers/symbols.lark: `Cbass` is on C
+_ROOT = re.compile(rf"\(?({_NOTE})")
+_BASS = re.compile(rf"/({_NOTE})♮?\)?$")
 _PLAIN = range(-6, 11)  # Gb to A#: the names with no double accidental that are not Cb, Fb, E# or B#
 
 
@@ -20,19 +30,44 @@ class Spelling(NamedTuple):
     notes: tuple[str, ...]
 
 
+def plain_symbol(symbol: str) -> str:
+    """A chord symbol with no spaces, and with one way to write each sign: `B♭ Δ7` becomes `Bb^7`."""
+    text = normalize("NFKC", symbol.translate(_TO_ASCII)).translate(_TO_ASCII)
+    return text.replace("flat", "b").replace("sharp", "#")
+
+
 @lru_cache(maxsize=4096)
 def written_root(symbol: str) -> str:
-    """The root of a chord symbol, as it is spelt there."""
-    match = _ROOT.match(symbol.replace("♭", "b").replace("♯", "#"))
-    return match[0] if match else ""
+    """The root of a chord's `symbol`, as it is spelt there: `Bbb` for `B𝄫7`. A no-chord has none."""
+    match = _ROOT.match(plain_symbol(symbol))
+    return match[1].capitalize() if match else ""
+
+
+def written_notes(chord: Chord) -> tuple[str, str]:
+    """A chord's root and any bass, as its symbol spells them.
+
+    A chord that was made in Python may have any text as its symbol, and then its notes get their usual names.
+    """
+    match = _BASS.search(plain_symbol(chord.symbol))
+    bass = match[1].capitalize() if match else ""
+    return _name(chord.root, written_root(chord.symbol)), _name(chord.bass, bass)
+
+
+def _name(pitch: int | None, written: str) -> str:
+    if pitch is None:
+        return ""
+    return written if written and pitch_class(written) == pitch else NOTE_NAMES[pitch]
 
 
 @cache
 def spellings(key: Key) -> dict[int, Spelling]:
-    """The one or two ways to write a key, by their number of sharps (of flats if negative). The plainer is first."""
-    above = 0 if key.mode == MAJOR else 3  # the tonic's place, less the signature
-    signatures = sorted((n for n in range(-7, 8) if 7 * (n + above) % 12 == key.tonic), key=abs)
-    return {n: Spelling(f"{note_at(n + above)} {key.mode}", _notes(n, above)) for n in signatures}
+    """The one or two ways to write a key, by their signatures. The plainer is first."""
+    found = {}
+    for signature in sorted(range(-7, 8), key=abs):
+        tonic = tonic_of(signature, key.mode)
+        if pitch_class(tonic) == key.tonic:
+            found[signature] = Spelling(f"{tonic} {key.mode}", _notes(tonic, signature))
+    return found
 
 
 def spelling(key: Key, chords: Iterable[Chord] = (), signature: int | None = None) -> Spelling:
@@ -50,11 +85,12 @@ def spelling(key: Key, chords: Iterable[Chord] = (), signature: int | None = Non
     return ways[max(ways, key=agreement)]
 
 
-def _notes(signature: int, above: int) -> tuple[str, ...]:
+def _notes(tonic: str, signature: int) -> tuple[str, ...]:
     """The degrees from bII round the fifths to #IV. Outside the key's scale, an awkward name gives way."""
+    scale = range(signature - 1, signature + 6)
     notes = {}
-    for place in range(signature + above - 5, signature + above + 7):
-        if place not in _PLAIN and not -1 <= place - signature <= 5:
+    for place in range(fifths(tonic) - 5, fifths(tonic) + 7):
+        if place not in _PLAIN and place not in scale:
             place += 12 if place < 0 else -12
         notes[7 * place % 12] = note_at(place)
     return tuple(notes[pitch] for pitch in range(12))

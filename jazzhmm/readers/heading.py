@@ -4,8 +4,7 @@ import re
 from contextlib import suppress
 
 from jazzhmm.errors import ChartError
-from jazzhmm.music.key import MINOR, read_key
-from jazzhmm.music.pitch import fifths
+from jazzhmm.music.key import read_key, read_signature
 from jazzhmm.readers.bars import time_signature
 from jazzhmm.readers.builder import ChartBuilder
 
@@ -47,20 +46,20 @@ def declare(builder: ChartBuilder, name: str, value: str) -> None:
     if name == "prose":
         declare_from_prose(builder, value)
     elif name == "meter" and value and not re.fullmatch(r"\d+:\d\d", value):  # the latter is a running time
-        builder.meter = time_signature(meter[0] if (meter := _METER.search(value)) else value)
+        meter = _METER.search(value)
+        builder.meter = time_signature(meter[0] if meter else value)
     elif name in ("key", "signature") and value and not builder.key:
         match = _KEY.match(value)
         spelling = match[0].replace("H", "B") if match and not re.search("(?i)ian\\b", value) else value
+        if spelling[1:2] == "B":  # a flat, typed as a capital
+            spelling = spelling.capitalize()
         try:
-            key = read_key(spelling if spelling[1:2] != "B" else spelling.capitalize())
+            if name == "key":
+                builder.key = read_key(spelling)
+            else:
+                builder.signature = read_signature(spelling)
         except ChartError as error:
             builder.warn(f"{error}, so it is ignored")
-            return
-        if name == "key":
-            builder.key = key
-        else:
-            sharps = (7 * key.tonic - 3 * (key.mode == MINOR) + 5) % 12 - 5
-            builder.signature = -6 if sharps == 6 and fifths(spelling[:2]) < 0 else sharps
 
 
 def declare_from_prose(builder: ChartBuilder, line: str) -> bool:

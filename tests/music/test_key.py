@@ -1,7 +1,7 @@
 import pytest
 
 from jazzhmm.errors import ChartError
-from jazzhmm.music.key import Key, read_key
+from jazzhmm.music.key import Key, read_key, read_signature, signature_of, tonic_of
 
 
 @pytest.mark.parametrize(
@@ -27,3 +27,18 @@ def test_lower_case_alone_gives_no_mode(text, advice):
 def test_what_is_no_key(text):
     with pytest.raises(ChartError, match="is not a key"):
         read_key(text)
+
+
+def test_the_signatures_round_the_fifths():
+    majors, minors = "Cb Gb Db Ab Eb Bb F C G D A E B F# C#", "Ab Eb Bb F C G D A E B F# C# G# D# A#"
+    for mode, tonics in (("major", majors.split()), ("minor", minors.split())):
+        assert [signature_of(tonic, mode) for tonic in tonics] == [*range(-7, 8)]
+        assert [tonic_of(signature, mode) for signature in range(-7, 8)] == tonics
+
+
+@pytest.mark.parametrize(
+    ("text", "signature"),
+    [("Gm", -2), ("F#", 6), ("F sharp", 6), ("Gb", -6), ("G flat", -6), ("Ebm", -6), ("D#m", 6), ("C#", -5), ("Cb", 5)],
+)
+def test_a_named_key_gives_its_plainest_signature(text, signature):
+    assert read_signature(text) == signature

@@ -6,14 +6,14 @@ from jazzhmm.music.guess import KEYS
 from jazzhmm.music.key import read_key
 from jazzhmm.music.pitch import pitch_class
 from jazzhmm.music.qualities import QUALITIES
-from jazzhmm.music.scales import KEY_SCALES, SCALES, chord_scale, chord_tones
+from jazzhmm.music.scales import KEY_SCALES, SCALES, chord_scale, needed_notes
 from jazzhmm.music.spelling import spelling, spellings
 from jazzhmm.readers.symbols import read_chord
 
 
 def test_a_scale_holds_its_chord():
     for quality, degree, around in product(QUALITIES, range(12), KEY_SCALES.values()):
-        assert chord_tones(quality, ()) <= {*SCALES[chord_scale(quality, (), degree, around)]}
+        assert needed_notes(quality, ()) <= {*SCALES[chord_scale(quality, (), degree, around)]}
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,7 @@ def test_a_scale_holds_its_chord():
         ("Em7", "Phrygian"), ("Em9", "Aeolian"), ("Fmaj7", "Lydian"), ("Cmaj7#11", "Lydian"), ("Bm7b5", "Locrian"),
         ("G7", "Mixolydian"), ("G7#11", "Lydian dominant"), ("G13#9", "half-whole diminished"), ("G7alt", "altered"),
         ("G9#5", "whole-tone"), ("B7", "Phrygian dominant"), ("Bm9b5", "Locrian natural 2"),
+        ("C7(no3)", "Mixolydian"),
     ],
 )  # fmt: skip
 def test_scales_in_c_major(symbol, scale):

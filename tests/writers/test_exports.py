@@ -14,6 +14,7 @@ from jazzhmm.ccg.loader import parse_grammar
 from jazzhmm.music.qualities import SUFFIXES
 from jazzhmm.readers import as_chart
 from jazzhmm.readers.symbols import read_chord
+from jazzhmm.writers import parts
 from jazzhmm.writers.jams import harte
 
 MORE = "6 6/9 m6 add9 9 11 13 m9 m11 maj9 7b9 7#9 13b9 9#11 7#5b9 7b13 m7#5 maj7#11 9sus4 sus2 7(no3) m(maj9) dim(maj7)"
@@ -77,7 +78,13 @@ def test_real_charts_read_back(name, data):
 
 @pytest.mark.parametrize(
     ("symbol", "label"),
-    [("Bb7sus4", "Bb:sus4(b7)"), ("F#m7b5/C", "F#:hdim7/b5"), ("C7alt", "C:7(#9,b9,#11,b13)"), ("N.C.", "N")],
+    [
+        ("Bb7sus4", "Bb:sus4(b7)"),
+        ("F#m7b5/C", "F#:hdim7/b5"),
+        ("C7alt", "C:7(#9,b9,#11,b13)"),
+        ("N.C.", "N"),
+        ("Bbb7/Db", "Bbb:7/3"),
+    ],
 )
 def test_harte_labels(symbol, label):
     assert harte(read_chord(symbol)) == label
@@ -130,3 +137,12 @@ def test_text_stays_text_in_xml(name, hostile):
     )
     assert hostile[: hostile.index("\0")] in "".join(root.itertext())
     assert not [element for element in root.iter() if element.tag.endswith(("img", "script"))]
+
+
+def test_musicxml_spells_out_control_characters_and_comes_bar_by_bar():
+    chart = replace(as_chart("Bbb7 | Ab | Db"), title="a\0\x1b\n\ud800\uffff")
+    head, *measures, tail = parts(jazzhmm.analyse(chart), "musicxml")
+    assert [ElementTree.fromstring(measure).get("number") for measure in measures] == ["1", "2", "3"]
+    score = ElementTree.fromstring("".join([head, *measures, tail]).encode())
+    assert score.findtext("work/work-title") == r"a\x00\x1b\n\ud800\uffff"
+    assert [child.text for child in score.find(".//root")] == ["B", "-2"]

@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element
 from jazzhmm.music.chart import check_length
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.form import Jump, Meter
-from jazzhmm.music.key import MINOR, Key
+from jazzhmm.music.key import MINOR, Key, plainest_signature, tonic_of
+from jazzhmm.music.pitch import pitch_class
 from jazzhmm.readers.bars import time_signature
 from jazzhmm.readers.directions import direction
 from jazzhmm.readers.musicxml.document import number, text_of
@@ -90,9 +91,9 @@ class Part:
             self._shift = 7 * semitones - 12 * round(number(transpose, "diatonic", semitones * 7 / 12))
         if text_of(element, "key/fifths") and self.signature is None:
             sharps = round(number(element, "key/fifths")) + self._shift
-            self.signature = sharps if abs(sharps) <= 7 else (sharps + 5) % 12 - 5
+            self.signature = sharps if abs(sharps) <= 7 else plainest_signature(sharps)
             if text_of(element, "key/mode") == MINOR:  # programs write major unasked, but not minor
-                self.key = Key((7 * sharps + 9) % 12, MINOR)
+                self.key = Key(pitch_class(tonic_of(self.signature, MINOR)), MINOR)
         for sign in element.iterfind("measure-style/measure-repeat"):
             self._simile = {"": 1, "1": 1, "2": 2}.get((sign.text or "").strip(), 0) * (sign.get("type") == "start")
 
