@@ -5,11 +5,9 @@ T. J. O'Donnell and M. Rohrmeier (ISMIR 2020), under CC BY-NC-SA 4.0. No model i
 """
 
 import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
-from operator import eq
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import click
@@ -17,7 +15,7 @@ import click
 import jazzhmm
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.files import StrPath, read_text
-from jazzhmm.music.chart import Chart
+from jazzhmm.music.chart import Chart, times_at
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.guess import KEYS, key_scores
 from jazzhmm.music.key import MAJOR, MINOR, Key
@@ -39,24 +37,35 @@ class Arc(NamedTuple):
 
 
 class Tune(NamedTuple):
+    """A chart, with the key and the arcs that the treebank gives it. Only some have a tree, and so any arcs."""
+
     chart: Chart
     key: Key
     arcs: list[Arc]
 
 
 def read_treebank(path: StrPath) -> list[Tune]:
-    return [Tune(chart := _chart(item), _key(item["key"]), _arcs(item, chart)) for item in json.loads(read_text(path))]
+    tunes = []
+    for item in json.loads(read_text(path)):
+        chart = _chart(item)
+        tunes.append(Tune(chart, _key(item["key"]), _arcs(item, chart)))
+    return tunes
 
 
 def _chord(label: str) -> Chord:
-    root, form = re.split(r"(?<=^.[b#])|(?<=^.)(?![b#])", label.rstrip("*"), maxsplit=1)
+    """The chord for one of the treebank's labels, such as `Bb^7`. In a tree it may end in a star."""
+    label = label.rstrip("*")
+    root = label[:2] if label[1:2] in ("b", "#") else label[:1]
+    form = label.removeprefix(root)
     return read_chord(root + _FORMS.get(form, form))
 
 
 def _chart(item: dict[str, Any]) -> Chart:
+    """Each chord lasts until the next, and the last to the end of its bar."""
     beats = item["meter"]["numerator"]
-    times = [(bar - 1) * beats + beat - 1 for bar, beat in zip(item["measures"], item["beats"], strict=True)]
-    durations = tuple(end - start for start, end in pairwise([*times, item["measures"][-1] * beats]))
+    places = list(zip(item["measures"], item["beats"], strict=True))
+    after_last = item["measures"][-1] + 1, 1
+    durations = tuple(end - start for start, end in pairwise(times_at([*places, after_last], repeat(beats))))
     return Chart(tuple(map(_chord, item["chords"])), durations, item["title"], beats)
 
 
@@ -70,6 +79,7 @@ def _arcs(item: dict[str, Any], chart: Chart) -> list[Arc]:
     arcs = []
 
     def head(node: dict[str, Any]) -> int:
+        """The leaf that heads a subtree. The arcs within it are noted on the way."""
         if not node["children"]:
             leaves.append(_chord(node["label"]))
             return len(leaves) - 1
@@ -97,34 +107,50 @@ def agreements(analysis: Analysis, arcs: Sequence[Arc]) -> Iterator[bool]:
     chords = analysis.chart.chords
     for chord, root in arcs:
         target = analysis.chords[chord].resolves_to
-        end = next((point.chord for point in analysis.path if point.chord > (target or 0)), len(chords))
-        yield target is not None and any(other.root == root for other in chords[target:end])
+        if target is None:
+            yield False
+            continue
+        end = next((point.chord for point in analysis.path if point.chord > target), len(chords))
+        yield any(other.root == root for other in chords[target:end])
 
 
 def resolution(tunes: Sequence[Tune], analyse: Callable[[Chart], Analysis]) -> dict[str, float]:
     """The per cent of arcs that the analyses agree with, of the long ones, and that the next-root rule agrees with."""
-    rows = [
-        (agrees, next_root(tune.chart, arc.chord) == arc.root)
-        for tune in tunes
-        if tune.arcs
-        for arc, agrees in zip(tune.arcs, agreements(analyse(tune.chart), tune.arcs), strict=True)
-    ]
-    long = [agrees for agrees, short in rows if not short]
+    agreed: list[bool] = []
+    long_agreed: list[bool] = []  # for the arcs that do not go to the next root
+    for tune in tunes:
+        if not tune.arcs:
+            continue
+        for arc, agrees in zip(tune.arcs, agreements(analyse(tune.chart), tune.arcs), strict=True):
+            agreed.append(agrees)
+            if next_root(tune.chart, arc.chord) != arc.root:
+                long_agreed.append(agrees)
     return {
-        "arcs": len(rows),
-        "long arcs": len(long),
-        "arcs agreed": 100 * sum(agrees for agrees, _ in rows) / (len(rows) or 1),
-        "long arcs agreed": 100 * sum(long) / (len(long) or 1),
-        "arcs agreed by the next-root rule": 100 - 100 * len(long) / (len(rows) or 1),
+        "arcs": len(agreed),
+        "long arcs": len(long_agreed),
+        "arcs agreed": _per_cent(sum(agreed), len(agreed)),
+        "long arcs agreed": _per_cent(sum(long_agreed), len(long_agreed)),
+        "arcs agreed by the next-root rule": 100 - _per_cent(len(long_agreed), len(agreed)),
     }
 
 
 def keys(tunes: Sequence[Tune], analyse: Callable[[Chart], Analysis]) -> dict[str, float]:
     """The per cent of tunes whose tonic and mode are both right, and the same for the guess made before parsing."""
-    guesses = [KEYS[key_scores(Outline.of(tune.chart, Runs.of(tune.chart))).argmax()] for tune in tunes]
-    found = {"keys right": [analyse(tune.chart).explanation.key for tune in tunes], "keys guessed right": guesses}
-    truths = [tune.key for tune in tunes]
-    return {"tunes": len(tunes)} | {name: 100 * sum(map(eq, truths, found[name])) / (len(tunes) or 1) for name in found}
+    found = sum(analyse(tune.chart).explanation.key == tune.key for tune in tunes)
+    guessed = sum(_guessed_key(tune.chart) == tune.key for tune in tunes)
+    return {
+        "tunes": len(tunes),
+        "keys right": _per_cent(found, len(tunes)),
+        "keys guessed right": _per_cent(guessed, len(tunes)),
+    }
+
+
+def _guessed_key(chart: Chart) -> Key:
+    return KEYS[key_scores(Outline.of(chart, Runs.of(chart))).argmax()]
+
+
+def _per_cent(part: int, whole: int) -> float:
+    return 100 * part / whole if whole else 0.0
 
 
 @click.command()
@@ -133,7 +159,8 @@ def keys(tunes: Sequence[Tune], analyse: Callable[[Chart], Analysis]) -> dict[st
 @click.option("--model", metavar="FILE")
 def main(file: str, system: str, model: str | None) -> None:
     """Score a system against the treebank's JSON file."""
-    tunes, analyse = read_treebank(file), partial(jazzhmm.analyse, system=system, model=jazzhmm.load_model(model))
+    tunes = read_treebank(file)
+    analyse = partial(jazzhmm.analyse, system=system, model=jazzhmm.load_model(model))
     figures = keys(tunes, analyse) | resolution(tunes, analyse)
     click.echo("\n".join(table([[name, f"{figure:.4g}"] for name, figure in figures.items()], right=[1])))
 

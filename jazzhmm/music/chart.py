@@ -1,8 +1,8 @@
 """A chart: chords in playing order, each with its length in beats."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import accumulate, count, islice
 from math import ceil
 
 from jazzhmm.errors import ChartError
@@ -17,6 +17,7 @@ SLACK = 0.02  # of a beat: enough for thirds that were written as 0.33
 
 
 def check_length(chords: int) -> None:
+    """Refuse too long a tune. Readers call this as they go, so as to stop early."""
     if chords > MAX_CHORDS:
         raise ChartError(f"more than the limit of {MAX_CHORDS:,} chords in one tune")
 
@@ -29,6 +30,13 @@ def tidy(beats: float) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
+def times_at(places: Sequence[tuple[int, float]], bar_lengths: Iterable[float]) -> list[float]:
+    """The beats from the downbeat of bar 1 to each bar and beat, both counted from 1."""
+    last_bar = max(bar for bar, _ in places)
+    downbeats = list(islice(accumulate(bar_lengths, initial=0), last_bar))
+    return [downbeats[bar - 1] + beat - 1 for bar, beat in places]
+
+
 def barred(slots: Iterable[Slot], lengths: Iterable[float]) -> Iterator[tuple[Slot, ...]]:
     """Slots cut into bars of these lengths, which must not run out. One that crosses a bar line is held there."""
     length = iter(lengths)
@@ -38,12 +46,15 @@ def barred(slots: Iterable[Slot], lengths: Iterable[float]) -> Iterator[tuple[Sl
         while True:
             if room < SLACK:
                 yield tuple(bar)
-                bar, room = [], next(length)
+                bar = []
+                room = next(length)
             part = beats if beats < room + SLACK else room
             bar.append(Slot(chord, tidy(part), held))
-            room, beats, held = room - part, beats - part, chord is not None
+            room -= part
+            beats -= part
             if not beats:
                 break
+            held = chord is not None
     yield tuple(bar)
 
 
@@ -95,31 +106,69 @@ class Chart:
         """The beats in each bar from bar 1 on, without end."""
         changes = dict(self.meters)
         length: float = self.beats_per_bar
-        return (length := changes.get(bar, length) for bar in count(1))
+        for bar in count(1):
+            length = changes.get(bar, length)
+            yield length
 
     def positions(self) -> Iterator[tuple[int, float]]:
         """The bar and beat at which each chord starts, both counted from 1."""
         lengths = self.bar_lengths()
-        bar, length, time = 1, next(lengths), self.start
+        bar, length = 1, next(lengths)
+        time = self.start  # since this bar's downbeat
         for duration in self.durations:
             if time % 1 and abs(time - round(time)) < SLACK:
                 time = round(time)
             while time > length - SLACK:
-                bar, time, length = bar + 1, time - length if time > length else 0, next(lengths)
+                time = time - length if time > length else 0
+                bar += 1
+                length = next(lengths)
             yield bar, tidy(time + 1)
             time += duration
 
+    def index_at(self, bar: int, beat: float | None = None) -> int | None:
+        """The index of the chord that sounds at a bar and beat. None at a no-chord, or where there is no such place.
+
+        With no beat it is the bar's downbeat, except in bar 1, where it is the first chord even if that is a pickup.
+        """
+        if not 1 <= bar <= MAX_BARS:
+            return None
+        if beat is None and bar == 1:
+            time: float = 0
+        else:
+            place = bar, 1 if beat is None else beat
+            downbeat, time, next_downbeat = times_at([(bar, 1), place, (bar + 1, 1)], self.bar_lengths())
+            if not downbeat <= time < next_downbeat:
+                return None
+            time += SLACK - self.start  # now from the start of the first chord
+        for index, duration in enumerate(self.durations):
+            if 0 <= time < duration:
+                return None if self.chords[index].root is None else index
+            time -= duration
+        return None
+
     def written_form(self) -> Form:
         """The reader's form while it matches the chords, or else the playing order written out in full."""
-        form = self.form
-        if form and len(form.origins) == len(self.chords):
-            written = (form.bars[bar].slots[slot].chord for bar, slot in form.origins)
-            if all(found in (None, chord) for found, chord in zip(written, self.chords, strict=True)):
-                return form
-        slots = [Slot(None, self.start)] * bool(self.start) + list(map(Slot, self.chords, self.durations))
+        if self.form and self._matches(self.form):
+            return self.form
+        return self._written_out()
+
+    def _matches(self, form: Form) -> bool:
+        """A copy of a chart that was given other chords still has the form of the old ones."""
+        if len(form.origins) != len(self.chords):
+            return False
+        written = (form.bars[bar].slots[slot].chord for bar, slot in form.origins)
+        return all(found in (None, chord) for found, chord in zip(written, self.chords, strict=True))
+
+    def _written_out(self) -> Form:
+        slots = list(map(Slot, self.chords, self.durations))
+        if self.start:
+            slots.insert(0, Slot(None, self.start))
         rows = zip(barred(slots, self.bar_lengths()), self.bar_lengths(), strict=False)
         bars = tuple(Bar(row, Meter(ceil(length))) for row, length in rows)
         origins = [
-            (b, s) for b, bar in enumerate(bars) for s, slot in enumerate(bar.slots) if slot.chord and not slot.held
+            (place, number)
+            for place, bar in enumerate(bars)
+            for number, slot in enumerate(bar.slots)
+            if slot.chord and not slot.held
         ]
         return Form(bars, tuple(range(len(bars))), tuple(origins))

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jazzhmm.errors import ChartError
-from jazzhmm.music.chart import Chart
-from jazzhmm.music.chords import plain_chord
+from jazzhmm.music.chart import Chart, times_at
+from jazzhmm.music.chords import NO_CHORD, plain_chord
 from jazzhmm.music.form import Slot
 
 C, F, G = (plain_chord(root, "maj") for root in (0, 5, 7))
@@ -46,3 +46,20 @@ def test_a_form_that_no_longer_matches_is_not_used():
 def test_too_many_bars_are_refused():
     with pytest.raises(ChartError, match="limit of 100,000 bars"):
         Chart((C,) * 5, (100_000,) * 5)
+
+
+def test_times_follow_changes_of_meter():
+    assert times_at([(1, 1), (4, 2.5), (2, 3)], [4, 3, 2, 4]) == [0, 10.5, 6]
+
+
+@pytest.mark.parametrize(
+    ("bar", "beat", "index"),
+    [
+        (1, None, 0), (1, 1, None), (1, 4, 0), (2, None, 1), (2, 4.5, 1), (3, None, 1), (3, 2, 2), (3, 2.33, 3),
+        (3, 3, None), (3, 4, None), (4, None, 5), (4, 3.9, 5), (5, None, None), (0, None, None), (2, 0, None),
+        (2, 0.5, None), (10**9, None, None),
+    ],
+)  # fmt: skip
+def test_the_chord_that_sounds_at_a_bar_and_beat(bar, beat, index):
+    chart = Chart((G, C, F, G, NO_CHORD, C), (1, 5, 1 / 3, 2 / 3, 1, 3), start=3, meters=((3, 3),))
+    assert chart.index_at(bar, beat) == index
