@@ -152,6 +152,12 @@ def test_parts_are_merged_and_a_timewise_score_reads_the_same(bars):
         assert bars(as_chart(text)) == "C|D|E|C|D|E"
 
 
+def test_a_score_may_lean_on_a_dtd_that_is_not_fetched(bars):
+    work = '<work><work-title>A&nbsp;</work-title><opus xlink:href="a.xml"/></work>'
+    chart = as_chart(f'<!DOCTYPE score-partwise SYSTEM "none.dtd"><score-partwise>{work}{part(C)}</score-partwise>')
+    assert (chart.title, bars(chart)) == ("A", "C")
+
+
 @pytest.mark.parametrize("container", ["<rootfile full-path='it's.xml'/>", "broken"])
 def test_an_archive_is_read_whatever_its_container(container, bars):
     data = archive(**{"META-INF/container.xml": container, "it's.xml": score(part(C)).encode("utf-16")})
@@ -168,6 +174,10 @@ def test_an_archive_is_read_whatever_its_container(container, bars):
         (score(part(C))[:-9], "not valid XML"),
         ("<svg/>", "not a MusicXML score"),
         ('<!DOCTYPE a [<!ENTITY e "C">]><score-partwise>&e;</score-partwise>', "entities"),
+        ('<!DOCTYPE a [<!ENTITY e SYSTEM "none.txt">]><score-partwise>&e;</score-partwise>', "entities"),
+        ('<!DOCTYPE a [<!ENTITY e SYSTEM "none.gif" NDATA gif>]><score-partwise/>', "entities"),
+        ('<!DOCTYPE a [<!ENTITY % e "">]><score-partwise/>', "entities"),
+        ('<!DOCTYPE a [<!ATTLIST part id CDATA "long">]><score-partwise><part/></score-partwise>', "attributes"),
         (score("<a>" * 200), "nested 100 deep"),
         (archive(**{"a.txt": "C"}), "holds no MusicXML score"),
         (archive(**{"a.xml": score(part(C))})[:-30], "damaged"),
