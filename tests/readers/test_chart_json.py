@@ -40,6 +40,17 @@ def test_json_is_found_by_ending_or_content(tmp_path, name, text, count):
         ({"chords": [{"symbol": "C", "duration": 0}]}, '"duration" must be a number'),
         ({"chords": [{"symbol": "C", "duration": float("nan")}]}, '"duration" must be a number'),
         ({"chords": [{"symbol": "C"}], "beats_per_bar": 2.5}, "whole number"),
+        ({"chords": [{"symbol": "C"}, {"symbol": "F", "duration": True}]}, 'chord 2: "duration" must be a number'),
+        ({"chords": [{"symbol": "C", "duration": 100_001}]}, "from 0.001 to 100,000, not 100001"),
+        ({"chords": [{"symbol": 7}]}, 'chord 1: a chord is an object with a "symbol"'),
+        ({"chords": [{"symbol": "C", "bar": 1}, {"symbol": "F", "bar": "x"}]}, 'chord 2: "bar" must be a whole number'),
+        ({"chords": "C G"}, 'a chart is an object with a list of "chords"'),
+        ({"chords": [{"symbol": "C"}], "title": ["A"]}, '"title" must be text'),
+        ({"chords": [{"symbol": "C"}], "start": -1}, '"start" must be a number from 0'),
+        ({"chords": [{"symbol": "C"}], "key_signature": -8}, '"key_signature" must be a whole number from -7'),
+        ({"chords": [{"symbol": "C"}], "meters": [3]}, '"meters" is a list such as'),
+        ({"chords": [{"symbol": "C"}], "meters": [{"bar": 1, "beats": 3}]}, '"bar" must be a whole number from 2'),
+        ({"chords": [{"symbol": "C"}] * 20_001}, "limit of 20,000 chords"),
         ({"chords": [{"symbol": "C", "durations": 2}]}, "no field 'durations' (did you mean \"duration\"?)"),
         ({"chords": [{"symbol": "C", "beats": 2}]}, 'did you mean "duration"'),
         ({"chords": [{"symbol": "C"}], "durations": [2]}, 'each chord has its own "duration"'),
@@ -58,6 +69,13 @@ def test_a_broken_line_does_not_stop_the_others():
     first, broken = read_each(json.dumps(DEMO) + '\n{"chords": [', "a.jsonl")
     assert first.title == "Demo"
     assert "a.jsonl, line 2: not valid JSON" in str(broken)
+
+
+def test_numbers_may_be_text_and_fields_of_no_use_are_ignored():
+    chords = [{"symbol": "C", "duration": ".5", "written": 1, "seconds": [0, "x"], "bar": "A"}, {"symbol": "F"}]
+    chart = as_chart(json.dumps({"title": 26, "beatsPerBar": "3", "key_signature": "Bb", "chords": chords}))
+    assert (chart.title, chart.durations, chart.signature, chart.seconds) == ("26", (0.5, 3), None, ())
+    assert chart.chords[0].written == ""
 
 
 def test_deep_nesting_is_refused():

@@ -67,7 +67,14 @@ def test_typed_chords_load_no_other_reader():
     code = "import sys, jazzhmm.readers; jazzhmm.readers.as_chart('Dm7 G7 | C'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "readers.typed" in loaded
-    assert not re.search(r"ftfy|xml|readers\.(ireal|chordpro|humdrum|timed)", loaded)
+    assert not re.search(r"ftfy|xml|msgspec|readers\.(ireal|chordpro|humdrum|timed)", loaded)
+
+
+@pytest.mark.parametrize(("name", "libraries"), [("json", ["msgspec"]), ("musicxml", ["defusedxml"]), ("jams", [])])
+def test_a_format_loads_only_its_own_library(name, libraries):
+    code = "import sys, jazzhmm.readers; jazzhmm.readers.read_each(sys.stdin.buffer.read()); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], input=SAMPLES[name].encode(), capture_output=True, check=True)
+    assert [each for each in ("msgspec", "defusedxml", "ftfy") if each in loaded.stdout.decode().split()] == libraries
 
 
 SCRAPS = [
