@@ -55,6 +55,7 @@ from jazzhmm.readers import as_chart
         ("|: C |1. D Fine :|2. E || F D.C. al Fine", "CDCEFCD"),
         ("|: C |1. D :|2. E || F D.C. al 3rd ending ||3. G", "CDCEFCG"),
         ("|: C |1. D :|2. E || F D.C. al 2nd ending", "CDCEFCE"),
+        ("|: C To Coda |1. D :|2. E || F D.C. al 3rd ending ||3. G D.C. al Coda ||\nCoda: A", "CDCEFCGCA"),
         ("C Fine |: D D.C. al Fine :|", "CDDC"),
         ("|: C To Coda | D :|\nCoda | E |", "CDCE"),
         ("| C To Coda | D |\nCoda | E |", "CDE"),
