@@ -1,6 +1,7 @@
 """The bars that a reader has found so far, and the chart that they make."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from jazzhmm.errors import ChartError
@@ -14,7 +15,11 @@ _MAX_WARNINGS = 20
 
 
 class ChartBuilder:
-    """Readers add bars in which a slot with no chord holds the one before, and a simile bar has no slots."""
+    """Every reader of bars adds them here as they are written, and then asks for the `chart`.
+
+    A slot with no chord holds the one before, and a simile bar has no slots. A bar's marks are the other fields of
+    `Bar`. Those that a reader meets before their bar, such as a section's label, wait in `next_marks`.
+    """
 
     def __init__(self, title: str = "") -> None:
         self.title = title
@@ -22,13 +27,15 @@ class ChartBuilder:
         self.key: Key | None = None
         self.signature: int | None = None
         self.bars: list[Bar] = []
-        self.next_marks: dict[str, Any] = {}  # marks for the next bar
+        self.next_marks: dict[str, Any] = {}
         self._warnings: list[str] = []
         self._slots = 0
 
     def add(self, slots: Iterable[Slot] = (), **marks: Any) -> None:
+        """A bar in the current meter."""
         if self.next_marks:
-            marks, self.next_marks = self.next_marks | marks, {}
+            marks = self.next_marks | marks
+            self.next_marks = {}
         self.bars.append(Bar(tuple(slots), self.meter, **marks))
         self._slots += len(self.bars[-1].slots) or 1
         check_length(self._slots)
@@ -52,6 +59,7 @@ class ChartBuilder:
             self.bars[index] = self.bars[index]._replace(**marks)
 
     def warn(self, message: str) -> None:
+        """Note what was left out or assumed, for the chart's `warnings`."""
         if len(self._warnings) < _MAX_WARNINGS:
             self._warnings.append(message)
         else:
@@ -61,28 +69,50 @@ class ChartBuilder:
         """The chart, played as its signs say unless the source gives an order of bars."""
         if not self.bars or order == []:
             raise ChartError("no chords to analyse")
-        self._settle_signs()
+        self._settle_coda_signs()
+        self._check_segnos()
         repeats = Repeats(self.bars)
         self._spell_out(repeats.predecessors())
-        return self._played(tuple(order or repeats.order()))
+        order = tuple(order or repeats.order())
+        played = _Played()
+        for index in order:
+            played.add(index, self.bars[index])
+        if not played.chords:
+            raise ChartError("no chords to analyse")
+        beats_per_bar, meters = played.meters()
+        return Chart(
+            tuple(played.chords),
+            tuple(played.durations),
+            self.title,
+            beats_per_bar,
+            meters,
+            tidy(played.start),
+            self.key,
+            self.signature,
+            warnings=tuple(self._warnings),
+            form=Form(tuple(self.bars), order, tuple(played.origins)),
+        )
 
-    def _settle_signs(self) -> None:
-        """The same sign marks where a coda starts and where to leave for it."""
+    def _settle_coda_signs(self) -> None:
+        """The same sign marks where a coda starts and where to leave for it. Tell the two apart."""
         bars = self.bars
         signs = [index for index, bar in enumerate(bars) if bar.coda]
-        jumps = [index for index, bar in enumerate(bars) if bar.jump]
-        marked = any(bar.to_coda for bar in bars)
-        for index in signs:
-            alone = len(signs) == 1 and not marked and any(index <= jump for jump in jumps)
-            if alone or (index != signs[-1] and not (index and bars[index - 1].jump)):
+        if len(signs) == 1 and not any(bar.to_coda for bar in bars) and any(bar.jump for bar in bars[signs[0] :]):
+            self.mark(signs[0], coda=False, to_coda=True)  # a lone sign before a jump
+        for index in signs[:-1]:
+            follows_jump = index > 0 and bars[index - 1].jump
+            if not follows_jump:
                 self.mark(index, coda=False, to_coda=True)
-        segno = next((index for index, bar in enumerate(bars) if bar.segno), len(bars))
-        for index in jumps:
-            if (jump := bars[index].jump) and jump.segno and segno > index:
+
+    def _check_segnos(self) -> None:
+        for index, bar in enumerate(self.bars):
+            if bar.segno:
+                return
+            if bar.jump and bar.jump.segno:
                 self.warn(f"bar {index + 1}: D.S. has no sign to go back to, so it goes to the top")
 
     def _spell_out(self, predecessors: dict[int, int]) -> None:
-        """Give held slots and simile bars their chords."""
+        """Give held slots and simile bars their chords, from the bars that are played before them."""
         bars = self.bars
         for index, bar in enumerate(bars):
             before = predecessors.get(index, index - 1)
@@ -90,58 +120,72 @@ class ChartBuilder:
                 source = predecessors.get(before, before - 1) if bar.simile == 2 else before
                 if source < 0:
                     raise ChartError("a simile mark has no bar before it to repeat").at(f"bar {index + 1}")
-                slots = bars[source].slots
-                if (scale := bar.meter.beats / bars[source].meter.beats) != 1:
-                    slots = tuple(slot._replace(beats=tidy(slot.beats * scale)) for slot in slots)
-                bars[index] = Bar(slots, *bar[1:])
-            elif bar.slots[0].chord is None and before >= 0 and (chord := bars[before].slots[-1].chord):
-                bars[index] = Bar((Slot(chord, bar.slots[0].beats, True), *bar.slots[1:]), *bar[1:])
+                bars[index] = bar._replace(slots=_fitted(bars[source], bar.meter))
+            elif bar.slots[0].chord is None and before >= 0:
+                first, *others = bar.slots
+                if chord := bars[before].slots[-1].chord:
+                    bars[index] = bar._replace(slots=(Slot(chord, first.beats, held=True), *others))
 
-    def _played(self, order: tuple[int, ...]) -> Chart:
-        chords: list[Chord] = []
-        durations: list[float] = []
-        origins: list[tuple[int, int]] = []
-        lengths: list[float] = []  # of the bars as played, where the halves of a split bar are one
-        start: float = 0
-        room: float = 0
-        for index in order:
-            bar = self.bars[index]
-            length = sum([slot.beats for slot in bar.slots])
-            if joins := room > SLACK and abs(room - length) < SLACK:
-                lengths[-1], room = lengths[-1] + length, 0
-            elif (short := bar.meter.beats - length) < SLACK:
-                lengths.append(bar.meter.beats)
-                room = 0
-            elif not index and not any(slot.chord for slot in bar.slots):  # a pickup with no chord is no bar
-                continue
-            elif not lengths:
-                lengths, start = [bar.meter.beats], short
+
+def _fitted(bar: Bar, meter: Meter) -> tuple[Slot, ...]:
+    """A bar's slots, stretched to a meter that may not be its own."""
+    if meter.beats == bar.meter.beats:
+        return bar.slots
+    scale = meter.beats / bar.meter.beats
+    return tuple(slot._replace(beats=tidy(slot.beats * scale)) for slot in bar.slots)
+
+
+class _Played:
+    """The chords and bar lengths of a chart, gathered from its written bars in the order in which they are played.
+
+    A written bar that falls short of its meter is a pickup if it comes first. Otherwise the next one completes it if
+    it fits exactly, as where a repeat sign splits a bar, and the two are played as one.
+    """
+
+    def __init__(self) -> None:
+        self.chords: list[Chord] = []
+        self.durations: list[float] = []
+        self.origins: list[tuple[int, int]] = []
+        self.start: float = 0
+        self._lengths: list[float] = []
+        self._room: float = 0  # the beats that the last bar lacks
+
+    def add(self, index: int, bar: Bar) -> None:
+        length = sum([slot.beats for slot in bar.slots])
+        lacking = bar.meter.beats - length
+        completes = self._room > SLACK and abs(self._room - length) < SLACK
+        if completes:
+            self._lengths[-1] += length
+            self._room = 0
+        elif lacking < SLACK:
+            self._lengths.append(bar.meter.beats)
+            self._room = 0
+        elif index == 0 and not any(slot.chord for slot in bar.slots):  # a pickup with no chord is no bar
+            return
+        elif not self._lengths:  # a pickup
+            self._lengths.append(bar.meter.beats)
+            self.start = lacking
+        else:
+            self._lengths.append(length)
+            self._room = lacking
+
+        for number, (chord, beats, held) in enumerate(bar.slots):
+            if chord is None and not self.chords:
+                self.start += beats
+            elif completes and (held or chord is None):
+                self.durations[-1] = tidy(self.durations[-1] + beats)
             else:
-                lengths.append(length)
-                room = short
-            for number, (chord, beats, held) in enumerate(bar.slots):
-                if chord is None and not chords:
-                    start += beats
-                elif joins and (held or chord is None):
-                    durations[-1] = tidy(durations[-1] + beats)
-                else:
-                    chords.append(chord or chords[-1])
-                    durations.append(beats)
-                    origins.append((index, number))
-            check_length(len(chords))
-        if not chords:
-            raise ChartError("no chords to analyse")
-        lengths[-1] += room
-        meters = [(n + 1, tidy(lengths[n])) for n in range(1, len(lengths)) if abs(lengths[n] - lengths[n - 1]) > SLACK]
-        return Chart(
-            tuple(chords),
-            tuple(durations),
-            self.title,
-            round(lengths[0]),
-            tuple(meters),
-            tidy(start),
-            self.key,
-            self.signature,
-            warnings=tuple(self._warnings),
-            form=Form(tuple(self.bars), order, tuple(origins)),
-        )
+                self.chords.append(chord or self.chords[-1])
+                self.durations.append(beats)
+                self.origins.append((index, number))
+        check_length(len(self.chords))
+
+    def meters(self) -> tuple[int, tuple[tuple[int, float], ...]]:
+        """The length of bar 1, and each bar that changes it. A short last bar is no change of meter."""
+        lengths = [*self._lengths[:-1], self._lengths[-1] + self._room]
+        changes = [
+            (bar, tidy(length))
+            for bar, (before, length) in enumerate(pairwise(lengths), 2)
+            if abs(length - before) > SLACK
+        ]
+        return round(lengths[0]), tuple(changes)

@@ -16,9 +16,12 @@ MAX_JUMPS = 100
 
 @dataclass
 class _Repeat:
-    """`endings` maps each ending's number to its first bar. The first is played `extra` more times than it says.
+    """A repeated passage.
 
-    `played` counts the passes while another is to come, and is otherwise 0.
+    start    its first bar
+    endings  the first bar of each ending, by its number
+    extra    how many more times the first ending is played than its numbers say, as after `x3`
+    played   the passes so far while another is to come, and otherwise 0
     """
 
     start: int
@@ -26,54 +29,75 @@ class _Repeat:
     extra: int = 0
     played: int = 0
 
+    def ending_on(self, turn: int) -> int:
+        """The first bar of the ending to take on this pass, counted from 1, or -1 if there is none."""
+        return self.endings.get(max(1, turn - self.extra), -1)
+
+    @property
+    def written_endings(self) -> int:
+        """How many endings are on the page. One may have several numbers."""
+        return len(set(self.endings.values()))
+
 
 class Repeats:
-    """The repeats and jumps of a list of bars."""
+    """The repeats and jumps of a list of bars. A bar is named by its index in the list."""
 
     def __init__(self, bars: Sequence[Bar]) -> None:
-        self.bars = bars
-        self.forks: dict[int, _Repeat] = {}  # by the bar that starts the first ending
-        self.backs: dict[int, _Repeat] = {}  # by the bar that ends in the repeat sign
-        self.codas = [index for index, bar in enumerate(bars) if bar.coda]
         if sum(bar.jump is not None for bar in bars) > MAX_JUMPS:
             raise ChartError(f"more than the limit of {MAX_JUMPS} D.C. and D.S. marks in one tune")
+        self._bars = bars
+        self._by_first_ending: dict[int, _Repeat] = {}
+        self._by_closing_bar: dict[int, _Repeat] = {}
+        self._codas = [index for index, bar in enumerate(bars) if bar.coda]
         self._match_repeats()
 
     def _match_repeats(self) -> None:
+        """Find the repeat that each ending and closing sign belongs to. Real charts leave many signs out."""
+        bars = self._bars
         unclosed: list[_Repeat] = []
         latest = _Repeat(0)  # the last repeat with endings
-        inside = None  # the first bar of the ending that we are in
-        floor = 0  # where a repeat with no opening sign starts
-        for index, bar in enumerate(self.bars):
-            if inside is not None and len(set(latest.endings.values())) > 1 and bar.section and not bar.ending:
-                inside, floor = None, index
+        ending: int | None = None  # the first bar of the ending that we are in
+        default_start = 0  # of a repeat with no opening sign
+
+        def innermost() -> _Repeat:
+            return unclosed.pop() if unclosed else _Repeat(default_start)
+
+        for index, bar in enumerate(bars):
+            # At the start of the bar.
+            if ending is not None and bar.section and not bar.ending and latest.written_endings > 1:
+                ending, default_start = None, index  # a new section ends the last ending
             if 1 in bar.ending:
-                latest = self.forks[index] = unclosed.pop() if unclosed else _Repeat(floor)
-            elif bar.ending and inside is not None and not self.bars[index - 1].jump:
-                self.backs.setdefault(index - 1, latest)  # its repeat sign was left out
+                latest = self._by_first_ending[index] = innermost()
+            elif bar.ending and ending is not None and not bars[index - 1].jump:
+                self._by_closing_bar.setdefault(index - 1, latest)  # its repeat sign was left out
             if 1 in bar.ending or (bar.ending and latest.endings):
                 latest.endings |= dict.fromkeys(bar.ending, index)
-                inside = index
+                ending = index
             if bar.opens:
                 unclosed.append(_Repeat(index))
+
+            # At its end.
             if bar.closes:
-                if inside is None or (unclosed and unclosed[-1].start >= inside):
-                    self.backs[index] = unclosed.pop() if unclosed else _Repeat(floor)
+                if ending is None or (unclosed and unclosed[-1].start >= ending):  # it may lie within an ending
+                    self._by_closing_bar[index] = innermost()
                 else:
-                    self.backs[index] = latest
-                    if len(set(latest.endings.values())) == 1:  # what follows is the last ending, marked or not
+                    self._by_closing_bar[index] = latest
+                    if latest.written_endings == 1:  # what follows is the last ending, marked or not
                         latest.extra = max(bar.closes - 1 - len(latest.endings), 0)
                         latest.endings[max(latest.endings) + 1] = index + 1
-                    inside = None
-                floor = index + 1
-            elif inside is not None and (bar.double or bar.jump) and 1 not in self.bars[inside].ending:
-                inside, floor = None, index + 1
+                    ending = None
+                default_start = index + 1
+            elif ending is not None and (bar.double or bar.jump) and 1 not in bars[ending].ending:
+                ending, default_start = None, index + 1  # a double bar line or a jump ends a later ending
 
     def predecessors(self) -> dict[int, int]:
         """The bars that do not follow the bar written before them, each with the one that it does follow."""
-        found = {start: fork - 1 for fork, repeat in self.forks.items() for start in repeat.endings.values()}
+        found = {}
+        for first_ending, repeat in self._by_first_ending.items():
+            for start in repeat.endings.values():
+                found[start] = first_ending - 1
         leaving = None
-        for index, bar in enumerate(self.bars):
+        for index, bar in enumerate(self._bars):
             if bar.coda and leaving is not None:
                 found[index] = leaving
             if bar.to_coda:
@@ -81,84 +105,102 @@ class Repeats:
         return found
 
     def order(self) -> list[int]:
+        """The bars as they are played. It follows the route through the repeats, and leaves that for each jump."""
         route = self._with_repeats()
-        first = {index: place for place, index in reversed(list(enumerate(route)))}
+        first = {index: place for place, index in reversed(list(enumerate(route)))}  # each bar's places in the route
         last = {index: place for place, index in enumerate(route)}
-        outro = not any(bar.jump for bar in self.bars)
+        has_jumps = any(bar.jump for bar in self._bars)
         order: list[int] = []
         place = furthest = 0
         while place < len(route):
             index = route[place]
-            bar = self.bars[index]
+            bar = self._bars[index]
             order.append(index)
             furthest = max(furthest, index)
-            onward: int | None = None
+            onward: int | None = None  # the bar to go on from, if not the next on the route
             if bar.jump and place == last[index]:
-                start = next((i for i in range(index, -1, -1) if self.bars[i].segno), 0) if bar.jump.segno else 0
+                start = self._target(index, bar.jump)
                 if bar.jump.repeats:
-                    way = route[first.get(start, 0) : place + 1]
+                    way_back = route[first.get(start, 0) : place + 1]
                 else:
-                    way = list(self._straight(start, index, bar.jump))
-                onward = self._follow(way, index, bar.jump, order)
-            elif bar.to_coda and outro and place == last[index] and furthest + 1 in self.codas[-1:]:
+                    way_back = list(self._without_repeats(start, index, bar.jump))
+                onward = self._play(way_back, index, bar.jump, order)
+            elif bar.to_coda and not has_jumps and place == last[index] and furthest + 1 in self._codas[-1:]:
                 onward = furthest + 1  # with no jump, a coda is taken on the last pass unless that loses bars
-            place = place + 1 if onward is None else max(first.get(onward, len(route)), place + 1)
+            place += 1
+            if onward is not None:
+                place = max(place, first.get(onward, len(route)))
         return order
 
     def _with_repeats(self) -> list[int]:
+        """The bars as they would be played if there were no jumps."""
         route: list[int] = []
         index = 0
-        while index < len(self.bars):
-            if repeat := self.forks.get(index):
-                now, then = (repeat.endings.get(max(1, repeat.played + n - repeat.extra), -1) for n in (1, 2))
-                repeat.played = repeat.played + 1 if then == index or then - 1 in self.backs else 0
-                if now > index:
-                    index = now
+        while index < len(self._bars):
+            if repeat := self._by_first_ending.get(index):
+                ending = repeat.ending_on(repeat.played + 1)
+                next_ending = repeat.ending_on(repeat.played + 2)
+                goes_round_again = next_ending == index or next_ending - 1 in self._by_closing_bar
+                repeat.played = repeat.played + 1 if goes_round_again else 0
+                if ending > index:
+                    index = ending
                     continue
             route.append(index)
             check_length(len(route))
-            repeat = self.backs.get(index)
+            repeat = self._by_closing_bar.get(index)
             if repeat and not repeat.endings:
-                repeat.played = (repeat.played + 1) % self.bars[index].closes
+                repeat.played = (repeat.played + 1) % self._bars[index].closes
             index = repeat.start if repeat and repeat.played else index + 1
         return route
 
+    def _target(self, index: int, jump: Jump) -> int:
+        """The bar that the jump in this bar goes back to: the nearest segno for a D.S., or else the top."""
+        if jump.segno:
+            for earlier in range(index, -1, -1):
+                if self._bars[earlier].segno:
+                    return earlier
+        return 0
+
     def _stops(self, index: int, jump: Jump) -> bool:
-        bar = self.bars[index]
-        return (bar.fine and jump.until != "Coda") or (bar.to_coda and jump.until != "Fine" and not jump.ending)
+        """Whether the way back ends with this bar. A jump that names an ending plays on past a coda sign."""
+        bar = self._bars[index]
+        if bar.fine and jump.until != "Coda":
+            return True
+        return bar.to_coda and jump.until != "Fine" and not jump.ending
 
-    def _straight(self, index: int, end: int, jump: Jump) -> Iterator[int]:
-        """The way back to the jump at `end`, by the ending that it names or that holds its goal, or else the last.
+    def _without_repeats(self, start: int, end: int, jump: Jump) -> Iterator[int]:
+        """The way back to the jump at `end`, by the ending that it names or that holds its stop, or else the last.
 
-        It stops at the first bar of an ending that lies beyond the jump.
+        It ends with a bar beyond `end` if the tune goes on from there: the first of a later ending, or one past the
+        last bar of all.
         """
-        goal = next((i for i in range(index, end + 1) if self._stops(i, jump)), None)
-        named = False
+        stop = next((index for index in range(start, end + 1) if self._stops(index, jump)), None)
+        in_named_ending = False
+        index = start
         while index <= end:
-            if repeat := self.forks.get(index):
-                reach = len(self.bars) if goal is None else max(goal, index)
-                named = jump.ending in repeat.endings
-                target = repeat.endings.get(jump.ending) or max(i for i in repeat.endings.values() if i <= reach)
-                if target > end:
-                    yield target
+            if repeat := self._by_first_ending.get(index):
+                in_named_ending = jump.ending in repeat.endings
+                reach = len(self._bars) if stop is None else max(stop, index)
+                index = repeat.endings.get(jump.ending) or max(bar for bar in repeat.endings.values() if bar <= reach)
+                if index > end:
+                    yield index
                     return
-                index = target
             yield index
-            if named and goal is None and (self.bars[index].double or self.bars[index].closes):
-                yield len(self.bars)  # with no Fine, the tune ends with the ending
+            if in_named_ending and stop is None and (self._bars[index].double or self._bars[index].closes):
+                yield len(self._bars)  # with no Fine, the tune ends with the ending
                 return
             index += 1
 
-    def _follow(self, way: list[int], end: int, jump: Jump, order: list[int]) -> int | None:
-        """Play the way back from the jump at `end`. Returns the bar to go on from, if not the next one."""
-        last = {index: place for place, index in enumerate(way)}
-        for place, index in enumerate(way):
+    def _play(self, way_back: list[int], end: int, jump: Jump, order: list[int]) -> int | None:
+        """Add the way back from the jump at `end` to the order. Returns the bar to go on from, if not the next one."""
+        last = {index: place for place, index in enumerate(way_back)}
+        for place, index in enumerate(way_back):
             if index > end:
                 return index
             order.append(index)
             check_length(len(order))
             if self._stops(index, jump) and place == last[index]:
-                coda = next((start for start in self.codas if start > end), None)
-                ends = self.bars[index].fine and jump.until != "Coda"
-                return len(self.bars) if coda is None and ends else coda
+                coda = next((start for start in self._codas if start > end), None)
+                at_fine = self._bars[index].fine and jump.until != "Coda"
+                return len(self._bars) if coda is None and at_fine else coda
         return None
