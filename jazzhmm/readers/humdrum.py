@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, repeat
 
-from jazzhmm.errors import ChartError, located, quoted
+from jazzhmm.errors import ChartError, quoted
 from jazzhmm.music.chart import Chart, barred, check_length
 from jazzhmm.music.form import Slot
 from jazzhmm.music.key import MAJOR, MINOR, Key
@@ -24,8 +24,13 @@ _TOKEN = re.compile(r"[\[_]?(?:(\d{1,3})(?:%(\d{1,3}))?(\.{0,4}))?(.*?)[;\]_]{0,
 def find(text: str, source: str, stem: str) -> Iterator[Tune]:
     ends = [match.end() for match in _END.finditer(text)]
     if not ends or "**jazz" not in text[ends[-1] :]:
-        ends = ends[:-1]
-    return cut(text, ends, source, stem, lambda own: match[1] if (match := _TITLE.search(own)) else "", _read)
+        ends = ends[:-1]  # no tune follows the last
+    return cut(text, ends, source, stem, _title, _read)
+
+
+def _title(text: str) -> str:
+    match = _TITLE.search(text)
+    return match[1] if match else ""
 
 
 def _read(text: str, title: str, first_line: int) -> Chart:
@@ -37,39 +42,47 @@ def _read(text: str, title: str, first_line: int) -> Chart:
         if column < 0 and "**jazz" in fields:
             column, width = fields.index("**jazz"), len(fields)
         elif column >= 0 and fields[0][:1] not in ("", "!"):
-            with located(f"line {number}", f"bar {len(spine.builder.bars) + 1}"):
+            bar = len(spine.builder.bars) + 1
+            try:
                 if column and len(fields) != width:
                     raise ChartError("the spines split or join: extract the **jazz spine first")
                 spine.read(fields[column].strip())
+            except ChartError as error:
+                raise error.at(f"line {number}", f"bar {bar}") from None
     if column < 0:
         raise ChartError("no chords to analyse: it has no **jazz spine")
     return spine.chart()
 
 
 class _Spine:
+    """Reads the tokens of a `**jazz` spine: bar lines, chords, and interpretations, which start with a star."""
+
     def __init__(self, builder: ChartBuilder) -> None:
         self.builder = builder
         self._slots: list[Slot] = []  # since the last bar line
         self._sections: list[tuple[str, int]] = []  # each label, with its first bar
-        self._expansion: list[str] = []
+        self._expansion: list[str] = []  # the labels in playing order
 
     def read(self, token: str) -> None:
         if token.startswith("="):
             self._end_bar()
-            self.builder.mark(**{"closes": 2} if re.search(r":[|!]", token) else {"double": token[:2] == "=="})
+            if re.search(r":[|!]", token):
+                self.builder.mark(closes=2)
+            else:
+                self.builder.mark(double=token.startswith("=="))
             if re.search(r"[|!]:", token):
                 self.builder.next_marks["opens"] = True
         elif token.startswith("*"):
             self._interpret(token[1:])
         elif token != "." and (match := _TOKEN.fullmatch(token[:200])):
-            beats: float = self.builder.meter.beats
-            if match[1]:
-                wholes = int(match[2] or 1) / int(match[1]) if int(match[1]) else 2 ** len(match[1])
-                beats = self.builder.meter.unit * (wholes or 1) * (2 - 0.5 ** len(match[3]))
-            self._slots.append(Slot(read_chord(match[4], "humdrum") if match[4] else None, beats))
+            value, multiple, dots, symbol = match.groups("")
+            meter = self.builder.meter
+            beats = meter.unit * _whole_notes(value, multiple) * (2 - 0.5 ** len(dots)) if value else meter.beats
+            self._slots.append(Slot(read_chord(symbol, "humdrum") if symbol else None, beats))
             check_length(len(self._slots))
 
     def _interpret(self, text: str) -> None:
+        """An expansion list, a section's label, a meter, a key or a signature. Others are ignored."""
         builder = self.builder
         if text.startswith(">["):
             self._expansion = [label.strip() for label in text[2:].rstrip("]").split(",") if label.strip()]
@@ -87,21 +100,32 @@ class _Spine:
 
     def _end_bar(self) -> None:
         """Durations are scaled to fill whole bars, except in a pickup of up to half a bar."""
-        slots, self._slots = self._slots, []
-        if slots:
-            length, beats = sum(slot.beats for slot in slots), self.builder.meter.beats
-            scale = max(round(length / beats), 1) * beats / length if self.builder.bars or 2 * length > beats else 1
-            for bar in barred((Slot(chord, part * scale) for chord, part, _ in slots), repeat(beats)):
-                self.builder.add(Slot(None, slot.beats) if slot.held or not slot.chord else slot for slot in bar)
+        slots = self._slots
+        if not slots:
+            return
+        self._slots = []
+        length = sum(slot.beats for slot in slots)
+        beats = self.builder.meter.beats
+        pickup = not self.builder.bars and 2 * length <= beats
+        scale = 1 if pickup else max(round(length / beats), 1) * beats / length
+        scaled = (Slot(slot.chord, slot.beats * scale) for slot in slots)
+        for bar in barred(scaled, repeat(beats)):
+            self.builder.add(Slot(None, slot.beats) if slot.held else slot for slot in bar)
 
     def chart(self) -> Chart:
         self._end_bar()
-        if not self._expansion or not self._sections:
-            return self.builder.chart()
+        if self._expansion and self._sections:
+            return self.builder.chart(self._order())
+        return self.builder.chart()
+
+    def _order(self) -> list[int]:
+        """The bars before the first section, and then the sections as the expansion list has them."""
         spans: dict[str, list[range]] = {}
         for (label, start), (_, end) in pairwise([*self._sections, ("", len(self.builder.bars))]):
             spans.setdefault(label, []).append(range(start, end))
-        order, used = list(range(self._sections[0][1])), Counter[str]()
+        _, first_start = self._sections[0]
+        order = list(range(first_start))
+        used = Counter[str]()
         for label in self._expansion:
             if label not in spans:
                 self.builder.warn(f"the form names a section {quoted(label)} that is not there")
@@ -109,4 +133,11 @@ class _Spine:
             order += spans[label][min(used[label], len(spans[label]) - 1)]  # a label used twice names each in turn
             used[label] += 1
             check_length(len(order))
-        return self.builder.chart(order)
+        return order
+
+
+def _whole_notes(value: str, multiple: str) -> float:
+    """The length of an undotted note: `4` is a quarter, `3%2` two thirds, `0` a breve and `00` a long."""
+    if not int(value):
+        return 2.0 ** len(value)
+    return int(multiple or 1) / int(value) or 1

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from jazzhmm.errors import ChartError, located, quoted
+from jazzhmm.errors import ChartError, quoted
 from jazzhmm.music.chart import Chart, check_length
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import Key, read_key
@@ -19,7 +20,21 @@ _ROW = re.compile(rf"(?i)({_NUMBER})[\s,;]+(?:({_NUMBER})[\s,;]+)?([^\s,;]\S*?)(
 _DECIMAL_COMMAS = re.compile(r"(\d+),(\d+[\s;]+\d+),(?=\d)")
 _NAMESPACES = ("chord", "chord_harte")
 
-_Row = tuple[float, float | None, Chord]
+
+class _Row(NamedTuple):
+    """A chord with no end lasts until the next."""
+
+    start: float
+    end: float | None
+    chord: Chord
+
+
+class _Observation(NamedTuple):
+    """One of a JAMS annotation's, not yet checked."""
+
+    time: Any
+    duration: Any
+    value: Any
 
 
 def find(text: str, source: str, stem: str) -> Iterator[Tune]:
@@ -31,28 +46,47 @@ def _read_lab(text: str, title: str) -> Chart:
     rows: list[_Row] = []
     for number, raw in enumerate(re.finditer(r"(?m)^.*", text), 1):
         line = _DECIMAL_COMMAS.sub(r"\1.\2.", raw[0][:500].replace('"', "").strip(",; \t"), count=1)
-        if line and not line.startswith("#") and (rows or re.match(r"-?\d[\d.]*[\s,;]+\S", line)):
-            with located(f"line {number}"):
-                if not (match := _ROW.fullmatch(line)):
-                    raise ChartError(f"{quoted(line)} is not a start, an end and a chord")
-                rows.append((_seconds(match[1]), _seconds(match[2]) if match[2] else None, _label(match[3])))
-            check_length(len(rows))
+        if not line or line.startswith("#"):
+            continue
+        if not rows and not re.match(r"-?\d[\d.]*[\s,;]+\S", line):  # a heading
+            continue
+        try:
+            rows.append(_lab_row(line))
+        except ChartError as error:
+            raise error.at(f"line {number}") from None
+        check_length(len(rows))
     return _chart(rows, title)
+
+
+def _lab_row(line: str) -> _Row:
+    match = _ROW.fullmatch(line)
+    if not match:
+        raise ChartError(f"{quoted(line)} is not a start, an end and a chord")
+    start, end, label = match.groups()
+    return _Row(_seconds(start), _seconds(end) if end else None, _label(label))
 
 
 def find_in_jams(document: dict[str, Any], source: str, stem: str) -> Iterator[Tune]:
     """Each chord annotation is a tune."""
-    found, about = document["annotations"], document.get("file_metadata")
-    annotations = [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
-    chords = [item for item in annotations if item.get("namespace") in _NAMESPACES]
-    if not chords:
+    annotations = _annotations(document, _NAMESPACES)
+    if not annotations:
         raise ChartError("no chords to analyse: it has no annotation in the chord or chord_harte namespace")
-    title = str((isinstance(about, dict) and about.get("title")) or stem)
-    key = _key([item for item in annotations if item.get("namespace") == "key_mode"])
-    for number, annotation in enumerate(chords, 1):
-        place = f"{source}, annotation {number}" if len(chords) > 1 else source
-        name = f"{title} (annotation {number})".strip() if len(chords) > 1 else title
-        yield Tune(name, place, partial(_read_annotation, annotation, name, key), len(chords))
+    about = document.get("file_metadata")
+    title = str(about["title"]) if isinstance(about, dict) and about.get("title") else stem
+    key = _key(_annotations(document, ("key_mode",)))
+    for number, annotation in enumerate(annotations, 1):
+        name, place = title, source
+        if len(annotations) > 1:
+            name = f"{title} (annotation {number})".strip()
+            place = f"{source}, annotation {number}"
+        yield Tune(name, place, partial(_read_annotation, annotation, name, key), len(annotations))
+
+
+def _annotations(document: dict[str, Any], namespaces: tuple[str, ...]) -> list[dict[str, Any]]:
+    found = document["annotations"]
+    if not isinstance(found, list):
+        return []
+    return [item for item in found if isinstance(item, dict) and item.get("namespace") in namespaces]
 
 
 def _read_annotation(annotation: dict[str, Any], title: str, key: Key | None) -> Chart:
@@ -61,20 +95,20 @@ def _read_annotation(annotation: dict[str, Any], title: str, key: Key | None) ->
         try:
             start = _seconds(time)
             end = round(start + _seconds(duration), 6)
-            rows.append((start, end, _label(str(value))))
+            rows.append(_Row(start, end, _label(str(value))))
         except ChartError as error:
             raise chord_error(number, error.message) from None
         check_length(number)
     return _chart(rows, title, key)
 
 
-def _observations(annotation: dict[str, Any]) -> list[tuple[Any, ...]]:
-    """The time, duration and value of each, whether they are stored by row or by column."""
-    data, names = annotation.get("data"), ("time", "duration", "value")
+def _observations(annotation: dict[str, Any]) -> list[_Observation]:
+    """They may be stored by row or by column."""
+    data = annotation.get("data")
     try:
         if isinstance(data, dict):
-            return list(zip(*(data[name] for name in names), strict=True))
-        return [tuple(row[name] for name in names) for row in data or ()]
+            return [_Observation(*row) for row in zip(data["time"], data["duration"], data["value"], strict=True)]
+        return [_Observation(row["time"], row["duration"], row["value"]) for row in data or ()]
     except (KeyError, TypeError, ValueError):
         raise ChartError("each observation needs a time, a duration and a value") from None
 
@@ -82,8 +116,9 @@ def _observations(annotation: dict[str, Any]) -> list[tuple[Any, ...]]:
 def _key(annotations: list[dict[str, Any]]) -> Key | None:
     """The key that is held longest, if it is major or minor."""
     with suppress(ChartError, IndexError, ValueError):
-        keys = [row for row in _observations(annotations[0]) if row[2] != "N"]
-        return read_key(str(max(keys, key=lambda row: _seconds(row[1]))[2]))
+        keys = [row for row in _observations(annotations[0]) if row.value != "N"]
+        longest = max(keys, key=lambda row: _seconds(row.duration))
+        return read_key(str(longest.value))
     return None
 
 
@@ -93,14 +128,18 @@ def _label(text: str) -> Chord:
 
 
 def _seconds(value: Any) -> float:
-    with suppress(TypeError, ValueError, OverflowError):
-        if math.isfinite(seconds := float(value)) and abs(seconds) < 1e9:
-            return seconds
-    raise ChartError(f"{quoted(value)} is not a number of seconds")
+    try:
+        seconds = float(value)
+    except (TypeError, ValueError, OverflowError):
+        seconds = math.nan
+    if not math.isfinite(seconds) or abs(seconds) >= 1e9:
+        raise ChartError(f"{quoted(value)} is not a number of seconds")
+    return seconds
 
 
 def _chart(rows: list[_Row], title: str, key: Key | None = None) -> Chart:
-    rows.sort(key=lambda row: row[0])
-    following = [row[0] for row in rows[1:] + rows[-1:]]
-    seconds = [(start, then if end is None else end) for (start, end, _), then in zip(rows, following, strict=True)]
-    return Chart(tuple(row[2] for row in rows), (4,) * len(rows), title, key=key, seconds=tuple(seconds))
+    rows.sort(key=lambda row: row.start)
+    seconds = []
+    for row, following in pairwise(rows + rows[-1:]):  # a last chord with no end takes no time
+        seconds.append((row.start, following.start if row.end is None else row.end))
+    return Chart(tuple(row.chord for row in rows), (4,) * len(rows), title, key=key, seconds=tuple(seconds))

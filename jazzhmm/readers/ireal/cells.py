@@ -20,10 +20,18 @@ _MARK = rf"{_COMMENT}|\([^()]*(?:\([^()]*\))?[^()]*\)|\*\w|T\d\d|N\d|{_CHORD}|[n
 # A run with no space or comma in it is all marks, or else it is free text.
 _RUN = re.compile(rf"[ ,]|((?>(?:{_MARK})+))(?![^ ,])|((?:{_COMMENT}|[^ ,])+)")
 _MARKS = re.compile(_MARK)
+_SIMILES = {"x": 1, "r": 2}
 
 
 class Stretch(NamedTuple):
-    """What lies between two bar lines. `chords` starts with "" after a slash, and `widths` are their cells."""
+    """What lies between two bar lines.
+
+    chords  their symbols; the first is "" if a slash or a simile mark comes before any chord
+    widths  the cells that each chord takes
+    simile  how many bars back it repeats, or 0
+    marks   comments, sections, meters, endings, and the signs of segno and coda
+    text    free text that stands in its cells
+    """
 
     chords: tuple[str, ...]
     widths: tuple[int, ...]
@@ -36,20 +44,23 @@ class Stretch(NamedTuple):
 def read_stretch(text: str) -> Stretch:
     chords: list[str] = []
     widths: list[int] = []
-    marks, free, simile = [], [], 0
+    marks: list[str] = []
+    free: list[str] = []
+    simile = 0
     for run in _RUN.finditer(text):
-        if run[2]:
-            marks += re.findall(_COMMENT, run[2])
-            free.append(re.sub(_COMMENT, "", run[2]))
+        known, unknown = run.groups("")
+        if unknown:
+            marks += re.findall(_COMMENT, unknown)
+            free.append(re.sub(_COMMENT, "", unknown))
         elif run[0] == " " and widths:
             widths[-1] += 1
-        for mark in _MARKS.findall(run[1] or ""):
-            if mark in "xr":
-                simile = 1 + (mark == "r")
-            if mark in "px" and widths:
+        for mark in _MARKS.findall(known):
+            simile = _SIMILES.get(mark, simile)
+            holds = mark in ("p", "x")
+            if holds and widths:
                 widths[-1] += 1
-            elif mark[0] in "ABCDEFGWnpx":
-                chords.append("" if mark in "px" else mark)
+            elif holds or mark[0] in "ABCDEFGWn":
+                chords.append("" if holds else mark)
                 widths.append(1)
             elif mark[0] in "<*TNSQ":
                 marks.append(mark)
@@ -63,5 +74,7 @@ def cell_beats(widths: tuple[int, ...], beats: int) -> list[float]:
     cells = sum(widths)
     starts = [int(cell * beats / cells + 0.5) for cell in accumulate(widths, initial=0)]
     found: list[float] = [end - start for start, end in pairwise(starts)]
-    even = len(set(widths[:-1])) < 2 and widths[0] - widths[-1] in (0, 1)
-    return [tidy(share) for share in shares(len(widths), beats)] if cells != beats and (even or 0 in found) else found
+    even = len(set(widths[:-1])) < 2 and widths[0] - widths[-1] in (0, 1)  # the last may be a cell short
+    if cells != beats and (even or 0 in found):
+        return [tidy(share) for share in shares(len(widths), beats)]
+    return found

@@ -1,12 +1,12 @@
 """MusicXML, partwise or timewise. The part with the most chords leads, and the others fill its empty measures."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby, zip_longest
-from typing import Any
+from itertools import groupby, pairwise, zip_longest
 from xml.etree.ElementTree import Element
 
-from jazzhmm.errors import ChartError, located
+from jazzhmm.errors import ChartError
 from jazzhmm.music.chart import SLACK, Chart, check_length, tidy
 from jazzhmm.music.form import Slot
 from jazzhmm.readers.builder import ChartBuilder
@@ -15,103 +15,154 @@ from jazzhmm.readers.musicxml.parts import Measure, Onset, Part
 from jazzhmm.readers.tune import Tune, place
 
 _PLACEHOLDERS = ("", "title", "untitled score", "music21 fragment")
+_MOVED = (-1, "")  # the run of the chords that come from another measure
 
 
 def find(text: str, source: str, stem: str) -> Iterator[Tune]:
     check_length(text.count("</harmony>") // max(text.count("</score-part>"), 1))  # before the long parse
     score = parse(text)
-    credits = [text_of(c, "credit-words") for c in score.iterfind("credit") if text_of(c, "credit-type") == "title"]
-    titles = [text_of(score, "movement-title"), text_of(score, "work/work-title"), *credits]
-    title = next((title for title in titles if title.lower() not in _PLACEHOLDERS), "")
+    title = _title(score)
     yield Tune(title or stem, place(title, source), partial(_read, score, title or stem))
+
+
+def _title(score: Element) -> str:
+    titles = [text_of(score, "movement-title"), text_of(score, "work/work-title")]
+    for credit in score.iterfind("credit"):
+        if text_of(credit, "credit-type") == "title":
+            titles.append(text_of(credit, "credit-words"))
+    return next((title for title in titles if title.lower() not in _PLACEHOLDERS), "")
 
 
 def _read(score: Element, title: str) -> Chart:
     parts = sorted(_parts(score), key=lambda part: -part.chords)
     if not parts or not parts[0].chords:
-        numerals = any(part.numerals for part in parts)
-        raise ChartError(f"no chords to analyse: it has {'Roman numerals but ' * numerals}no chord symbols")
-    builder = ChartBuilder(title)
-    builder.key, builder.signature = parts[0].key, parts[0].signature
-    measures = [_merged([m for m in column if m]) for column in zip_longest(*(part.measures for part in parts))]
+        if any(part.numerals for part in parts):
+            raise ChartError("no chords to analyse: it has Roman numerals but no chord symbols")
+        raise ChartError("no chords to analyse: it has no chord symbols")
+    lead = parts[0]
+    columns = zip_longest(*(part.measures for part in parts))
+    measures = [_merged([measure for measure in column if measure]) for column in columns]
     _set_lengths(measures)
     _settle_offsets(measures)
-    times = 0
+    _settle_counts(measures)
+
+    builder = ChartBuilder(title)
+    builder.key, builder.signature = lead.key, lead.signature
     for measure in measures:
-        builder.meter, marks = measure.meter, measure.marks
-        times = marks.pop("times", 0 if "opens" in marks else times)
-        if times and "closes" in marks:  # a count in words stands unless the sign has its own
-            marks["closes"], times = times if marks["closes"] == 2 else marks["closes"], 0
-        if "jump" in marks and parts[0].repeats_after_jump:
+        builder.meter = measure.meter
+        marks = measure.marks
+        if "jump" in marks and lead.repeats_after_jump:
             marks["jump"] = marks["jump"]._replace(repeats=True)
         if measure.simile and not measure.onsets and len(builder.bars) >= measure.simile:
             builder.add(simile=measure.simile, **marks)
         else:
             builder.add(_slots(measure), **marks)
-        builder.next_marks = measure.after
+        builder.next_marks = measure.next_marks
     return builder.chart()
 
 
 def _parts(score: Element) -> list[Part]:
-    parts: dict[object, Part] = {}
-    timewise = score.tag == "score-timewise"
-    for outer in score.iterfind("measure" if timewise else "part"):
-        for inner in outer.iterfind("part" if timewise else "measure"):
-            measure = outer if timewise else inner
-            part = parts.setdefault(inner.get("id") if timewise else outer, Part())
-            with located(f"bar {measure.get('number', '')[:9] or len(part.measures) + 1}"):
-                part.read(inner, measure.get("implicit") == "yes")
+    """A partwise score has measures within parts, and a timewise one has parts within measures."""
+    parts: dict[object, Part] = defaultdict(Part)
+    if score.tag == "score-timewise":
+        for measure in score.iterfind("measure"):
+            for music in measure.iterfind("part"):
+                _add_measure(parts[music.get("id")], measure, music)
+    else:
+        for element in score.iterfind("part"):
+            for measure in element.iterfind("measure"):
+                _add_measure(parts[element], measure, measure)
     return list(parts.values())
 
 
+def _add_measure(part: Part, measure: Element, music: Element) -> None:
+    """`measure` has the attributes, and `music` the notes and chords."""
+    number = measure.get("number", "")[:9] or len(part.measures) + 1
+    try:
+        part.read(music, implicit=measure.get("implicit") == "yes")
+    except ChartError as error:
+        raise error.at(f"bar {number}") from None
+
+
 def _merged(column: list[Measure]) -> Measure:
+    """One measure of all the parts as one. It has the marks of all, and the chords of the first that has any."""
     lead = column[0]
-    marks: dict[str, Any] = {}
-    for measure in reversed(column):
-        marks |= measure.marks
-    lead.marks, lead.length = marks, max(measure.length for measure in column)
-    lead.onsets = next((measure.onsets for measure in column if measure.onsets), [])
+    for other in column[1:]:
+        lead.marks = other.marks | lead.marks
+        lead.length = max(lead.length, other.length)
+        lead.onsets = lead.onsets or other.onsets
     return lead
 
 
 def _set_lengths(measures: list[Measure]) -> None:
     """A short measure is a pickup or half of a split bar where something says so, and otherwise just unfilled."""
-    room = 0.0
-    for index, measure in enumerate(measures):
+    room = 0.0  # what the measure before lacks
+    for index, (measure, following) in enumerate(zip_longest(measures, measures[1:])):
         full = 4 * measure.meter.beats / measure.meter.unit
         if measure.length > full + SLACK:
             measure.onsets = [onset._replace(time=onset.time * full / measure.length) for onset in measure.onsets]
-        pickup = not index and len(measures) > 1 and measures[1].length > measure.length
-        opens_next = any("opens" in following.marks for following in measures[index + 1 : index + 2])
-        split = measure.implicit or opens_next or measure.marks.keys() & {"closes", "double", "fine", "jump"}
+        short = SLACK < measure.length < full - SLACK
+        pickup = index == 0 and following is not None and following.length > measure.length
         completes = abs(room - measure.length) < SLACK
-        if not (SLACK < measure.length < full - SLACK and (pickup or split or completes)):
+        if not (short and (pickup or completes or _may_split_a_bar(measure, following))):
             measure.length = full
         room = 0 if completes or pickup else full - measure.length
+
+
+def _may_split_a_bar(measure: Measure, following: Measure | None) -> bool:
+    """Whether a measure is unnumbered, or ends at a sign that can stand in the middle of a bar."""
+    if measure.implicit or measure.marks.keys() & {"closes", "double", "fine", "jump"}:
+        return True
+    return following is not None and "opens" in following.marks
 
 
 def _settle_offsets(measures: list[Measure]) -> None:
     """Move each chord that an offset takes out of its measure into the one before or after."""
     for index, measure in enumerate(measures):
-        onsets, measure.onsets = measure.onsets, []
-        for onset in onsets:
-            home, time = measure, onset.time
+        onsets = measure.onsets
+        measure.onsets = []
+        for time, chord, run in onsets:
+            home = measure
             if time > measure.length - SLACK and index + 1 < len(measures):
-                home, time = measures[index + 1], time - measure.length
-            elif time < -SLACK and index:
-                home, time = measures[index - 1], time + measures[index - 1].length
-            latest = home.length - min(1, home.length / 2) if time > home.length - SLACK else time
-            home.onsets.append(Onset(max(latest, 0), onset.chord, onset.run if home is measure else (-1, "")))
+                home = measures[index + 1]
+                time -= measure.length
+            elif time < -SLACK and index > 0:
+                home = measures[index - 1]
+                time += home.length
+            if time > home.length - SLACK:  # still too late, so it goes near the end
+                time = home.length - min(1, home.length / 2)
+            home.onsets.append(Onset(max(time, 0), chord, run if home is measure else _MOVED))
+
+
+def _settle_counts(measures: list[Measure]) -> None:
+    """A count in words, such as `3x`, goes to the next closing repeat sign, unless that has a count of its own."""
+    times = 0
+    for measure in measures:
+        marks = measure.marks
+        if "times" in marks:
+            times = marks.pop("times")
+        elif "opens" in marks:
+            times = 0
+        if times and "closes" in marks:
+            if marks["closes"] == 2:
+                marks["closes"] = times
+            times = 0
 
 
 def _slots(measure: Measure) -> list[Slot]:
     """Chords in a row before one note share its time. Any other chord at the same time is a copy or an alternative."""
-    onsets = sorted(measure.onsets, key=lambda onset: round(onset.time, 3))
-    groups = [list(group) for _, group in groupby(onsets, lambda onset: round(onset.time, 3))]
-    times = [group[0].time for group in groups] + [measure.length]
-    scale = measure.meter.unit / 4
-    slots = [Slot(None, tidy(times[0] * scale))] if times[0] > SLACK else []
-    for group, start, end in zip(groups, times, times[1:], strict=False):
-        chords = list(dict.fromkeys(onset.chord for onset in group if onset.run == group[0].run))
-        slots += [Slot(chord, tidy((end - start) * scale / len(chords))) for chord in chords]
+    groups = [list(group) for _, group in groupby(sorted(measure.onsets, key=_instant), _instant)]
+    times = [*(group[0].time for group in groups), measure.length]
+    beats_per_quarter = measure.meter.unit / 4
+    slots = []
+    if times[0] > SLACK:
+        slots.append(Slot(None, tidy(times[0] * beats_per_quarter)))
+    for group, (start, end) in zip(groups, pairwise(times), strict=True):
+        chords = dict.fromkeys(onset.chord for onset in group if onset.run == group[0].run)
+        beats = tidy((end - start) * beats_per_quarter / len(chords))
+        slots += [Slot(chord, beats) for chord in chords]
     return slots
+
+
+def _instant(onset: Onset) -> float:
+    return round(onset.time, 3)

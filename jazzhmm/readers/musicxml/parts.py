@@ -17,6 +17,8 @@ from jazzhmm.readers.musicxml.harmony import read_harmony
 
 # SMuFL's code points for the signs, as they stand inside words.
 _GLYPHS = str.maketrans({"\ue045": "D.S.", "\ue046": "D.C.", "\ue047": "𝄋", "\ue048": "𝄌", "\ue049": "𝄌"})
+_SIGNS = {"coda": "𝄌", "segno": "𝄋"}
+_SIMILES = {"": 1, "1": 1, "2": 2}  # the bars that a measure-repeat repeats, by its text
 
 
 class Onset(NamedTuple):
@@ -29,7 +31,13 @@ class Onset(NamedTuple):
 
 @dataclass
 class Measure:
-    """`after` holds marks that stand at its end but belong to the next bar."""
+    """A measure of one part.
+
+    implicit    the score does not number it
+    length      in quarter notes
+    marks       fields of its `Bar`, and `times` for a count in words
+    next_marks  those that stand at its end but belong to the next bar
+    """
 
     meter: Meter
     implicit: bool
@@ -37,72 +45,85 @@ class Measure:
     length: float = 0
     simile: int = 0
     marks: dict[str, Any] = field(default_factory=dict)
-    after: dict[str, Any] = field(default_factory=dict)
+    next_marks: dict[str, Any] = field(default_factory=dict)
 
 
 class Part:
+    """Reads a part's measures in order, since its divisions, meter and transposition hold until they are changed."""
+
     def __init__(self) -> None:
         self.measures: list[Measure] = []
-        self.chords = 0
-        self.numerals = False
+        self.chords = 0  # how many
+        self.numerals = False  # whether it has Roman numerals
         self.signature: int | None = None
         self.key: Key | None = None
         self.repeats_after_jump = False
-        self._divisions = 1.0
+        self._divisions = 1.0  # of a quarter note
         self._meter = Meter()
         self._shift = 0  # fifths from written pitch up to concert pitch
         self._simile = 0
 
     def read(self, element: Element, implicit: bool) -> None:
+        """Add the measure whose notes, chords and signs are this element's children."""
         measure = Measure(self._meter, implicit)
-        time, run = 0.0, 0
+        time = 0.0
+        notes = 0
         for child in element:
             if child.tag == "harmony" and child.get("type") != "alternate":
-                if chord := read_harmony(child, self._shift):
-                    onset = time + number(child, "offset") / self._divisions
-                    measure.onsets.append(Onset(onset, chord, (run, text_of(child, "staff") or "1")))
-                    self.chords += 1
-                    check_length(self.chords)
-                self.numerals |= not chord
-            elif child.tag in ("note", "forward", "backup") and not any(c.tag in ("chord", "grace") for c in child):
+                self._harmony(child, measure, time, notes)
+            elif child.tag in ("note", "forward", "backup") and _takes_time(child):
                 step = number(child, "duration") / self._divisions
-                time, run = max(time - step if child.tag == "backup" else time + step, 0), run + 1
+                time = max(time - step if child.tag == "backup" else time + step, 0)
+                notes += 1
                 measure.length = max(measure.length, time)
             elif child.tag == "attributes":
                 self._attributes(child)
             elif child.tag == "barline":
                 self._bar_line(child, measure)
             elif child.tag in ("direction", "sound"):
-                _direct(child, measure.marks)
+                _add_direction(child, measure.marks)
         measure.meter, measure.simile = self._meter, self._simile
         self.measures.append(measure)
         check_length(len(self.measures))
 
+    def _harmony(self, element: Element, measure: Measure, time: float, notes: int) -> None:
+        chord = read_harmony(element, self._shift)
+        if chord is None:
+            self.numerals = True
+            return
+        offset = number(element, "offset") / self._divisions
+        staff = text_of(element, "staff") or "1"
+        measure.onsets.append(Onset(time + offset, chord, (notes, staff)))
+        self.chords += 1
+        check_length(self.chords)
+
     def _attributes(self, element: Element) -> None:
-        if (divisions := number(element, "divisions")) > 1e-6:
+        divisions = number(element, "divisions")
+        if divisions > 1e-6:
             self._divisions = divisions
-        if (time := element.find("time[beats]")) is not None:  # such as 3+2 over 8, or 2/4 and 3/8
-            pairs = zip(time.findall("beats"), time.findall("beat-type"), strict=False)
-            meters = [time_signature(f"{n}/{unit.text}") for top, unit in pairs for n in (top.text or "").split("+")]
-            unit = max((meter.unit for meter in meters), default=4)
-            self._meter = time_signature(f"{sum(meter.beats * unit // meter.unit for meter in meters)}/{unit}")
-        if (transpose := element.find("transpose")) is not None:
+        time = element.find("time[beats]")
+        if time is not None:
+            self._meter = _meter(time)
+        transpose = element.find("transpose")
+        if transpose is not None:
             semitones = round(number(transpose, "chromatic"))
-            self._shift = 7 * semitones - 12 * round(number(transpose, "diatonic", semitones * 7 / 12))
+            letters = round(number(transpose, "diatonic", semitones * 7 / 12))
+            self._shift = 7 * semitones - 12 * letters
         if text_of(element, "key/fifths") and self.signature is None:
             sharps = round(number(element, "key/fifths")) + self._shift
             self.signature = sharps if abs(sharps) <= 7 else plainest_signature(sharps)
             if text_of(element, "key/mode") == MINOR:  # programs write major unasked, but not minor
                 self.key = Key(pitch_class(tonic_of(self.signature, MINOR)), MINOR)
         for sign in element.iterfind("measure-style/measure-repeat"):
-            self._simile = {"": 1, "1": 1, "2": 2}.get((sign.text or "").strip(), 0) * (sign.get("type") == "start")
+            starts = sign.get("type") == "start"
+            self._simile = _SIMILES.get((sign.text or "").strip(), 0) if starts else 0
 
     def _bar_line(self, element: Element, measure: Measure) -> None:
         at_end = element.get("location", "right") == "right" and bool(measure.length or measure.onsets)
-        starts = measure.after if at_end else measure.marks
+        starting = measure.next_marks if at_end else measure.marks  # the marks of the bar that starts at this line
         for child in element:
             if child.tag == "repeat" and child.get("direction") == "forward":
-                starts["opens"] = True
+                starting["opens"] = True
             elif child.tag == "repeat":
                 times = child.get("times", "")
                 measure.marks["closes"] = max(int(times[:9]), 1) if times.isdecimal() else 2
@@ -110,23 +131,36 @@ class Part:
             elif child.tag == "ending" and child.get("type") == "start":
                 numbers = re.findall(r"\d{1,3}", child.get("number", "")) or re.findall(r"\d{1,3}", child.text or "")
                 measure.marks["ending"] = tuple(map(int, numbers[:99]))
-            elif child.tag in ("segno", "coda"):
-                (starts if child.tag == "segno" else measure.marks)[child.tag] = True
+            elif child.tag == "segno":
+                starting["segno"] = True
+            elif child.tag == "coda":
+                measure.marks["coda"] = True
             elif child.tag == "bar-style" and at_end and child.text in ("light-light", "light-heavy"):
                 measure.marks["double"] = True
 
 
-def _direct(element: Element, marks: dict[str, Any]) -> None:
-    """Playback attributes and words both count. A sign that is part of a jump's words marks no place."""
-    signs = {"words": None, "coda": "𝄌", "segno": "𝄋"}
-    parts = [
-        signs[child.tag] or child.text or "" for child in element.iterfind("direction-type/*") if child.tag in signs
-    ]
-    found = direction(" ".join(" ".join(parts).translate(_GLYPHS).split()))
-    found = found or next(filter(None, map(direction, parts)), {})
+def _takes_time(note: Element) -> bool:
+    """A grace note takes none, and a `chord` note sounds with the one before."""
+    return note.find("chord") is None and note.find("grace") is None
+
+
+def _meter(time: Element) -> Meter:
+    """The sum of the terms of a time signature, which may be 3+2 over 8, or 2/4 and 3/8."""
+    terms = []
+    for upper, lower in zip(time.findall("beats"), time.findall("beat-type"), strict=False):
+        terms += [time_signature(f"{beats}/{lower.text}") for beats in (upper.text or "").split("+")]
+    unit = max((term.unit for term in terms), default=4)
+    total = sum(term.beats * unit // term.unit for term in terms)
+    return time_signature(f"{total}/{unit}")
+
+
+def _add_direction(element: Element, marks: dict[str, Any]) -> None:
+    """Add what a direction says to its measure's marks. Words and playback attributes both count."""
+    found = _from_words(element)
     for sound in element.iter("sound"):
         if sound.get("dacapo") == "yes" or sound.get("dalsegno"):
-            found = {"jump": found.get("jump", Jump())._replace(segno=bool(sound.get("dalsegno")))}
+            jump = found.get("jump", Jump())
+            found = {"jump": jump._replace(segno=bool(sound.get("dalsegno")))}
         elif sound.get("tocoda"):
             found = {"to_coda": True}
         found |= {name: True for name in ("segno", "coda", "fine") if sound.get(name)}
@@ -139,3 +173,18 @@ def _direct(element: Element, marks: dict[str, Any]) -> None:
     if label := text_of(element, "direction-type/rehearsal"):
         found["section"] = label
     marks |= found
+
+
+def _from_words(element: Element) -> dict[str, Any]:
+    """The marks in a direction's words and signs. They are tried together first, as `D.S. al 𝄌` starts no coda."""
+    texts = []
+    for child in element.iterfind("direction-type/*"):
+        if child.tag == "words":
+            texts.append(child.text or "")
+        elif child.tag in _SIGNS:
+            texts.append(_SIGNS[child.tag])
+    together = " ".join(" ".join(texts).translate(_GLYPHS).split())
+    for text in (together, *texts):
+        if found := direction(text):
+            return found
+    return {}
