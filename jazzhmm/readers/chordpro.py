@@ -7,14 +7,14 @@ from itertools import pairwise
 from jazzhmm.errors import ChartError, quoted
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.form import Bar
+from jazzhmm.music.key import plainest_signature
 from jazzhmm.readers.bars import DASHES
 from jazzhmm.readers.builder import ChartBuilder
 from jazzhmm.readers.directions import direction
-from jazzhmm.readers.formats import has_chords_in_brackets
 from jazzhmm.readers.heading import declare, headers
-from jazzhmm.readers.lines import Line, names_a_chord, sort_lines
+from jazzhmm.readers.lines import Line, Page, names_a_chord, sort_lines
 from jazzhmm.readers.rows import HOLDS, REFERS_BACK, Rows
-from jazzhmm.readers.symbols import is_chord
+from jazzhmm.readers.symbols import has_chords_in_brackets, is_chord
 from jazzhmm.readers.tokens import LETTER, SECTION, Token, tokens
 from jazzhmm.readers.tune import Tune, check_size, cut
 from jazzhmm.readers.typed import read_page, skip
@@ -36,7 +36,12 @@ def find(text: str, source: str, stem: str) -> Iterator[Tune]:
     cuts = [match.start() for match in _NEW_SONG.finditer(text)]
     if cuts and not re.search(r"[\[|]", text[: cuts[0]]):  # the first song is announced too
         del cuts[0]
-    return cut(text, cuts, source, stem, lambda own: match[1] if (match := _TITLE.search(own)) else "", _read)
+    return cut(text, cuts, source, stem, _title, _read)
+
+
+def _title(text: str) -> str:
+    match = _TITLE.search(text)
+    return match[1] if match else ""
 
 
 def _read(text: str, title: str, first_line: int) -> Chart:
@@ -74,26 +79,39 @@ def _is_row(line: str) -> bool:
     return "|" in line or any(row.kind == "music" for row in sort_lines(_untagged(line)).lines)
 
 
+def _label(value: str) -> str:
+    """The label in a directive's value, which is either all of it or an attribute such as `label="Verse 1"`."""
+    if match := re.search(r"""label=["']([^"']*)""", value):
+        return match[1]
+    return "" if "=" in value else value
+
+
+def _as_typed_page(lines: list[str], first_line: int) -> Page:
+    """What a typed chart would make of the lines that have no chords in brackets."""
+    bare = list(map(_untagged, lines))
+    if any(_LETTERED.fullmatch(line) and _is_row(below) for line, below in pairwise(lines)):  # so [A] is a label
+        bare = [line if _LETTERED.fullmatch(line) else kept for line, kept in zip(lines, bare, strict=True)]
+    return sort_lines("\n".join(bare), first_line)
+
+
 class _Song:
+    """Reads a song a line at a time. An environment is what lies between `{start_of_x}` and `{end_of_x}`."""
+
     def __init__(self, builder: ChartBuilder, lines: list[str], first_line: int) -> None:
         self.builder = builder
-        bare = list(map(_untagged, lines))
-        if any(_LETTERED.fullmatch(line) and _is_row(below) for line, below in pairwise(lines)):  # so [A] is a label
-            bare = [line if _LETTERED.fullmatch(line) else kept for line, kept in zip(lines, bare, strict=True)]
-        self._page = sort_lines("\n".join(bare), first_line)
+        self._page = _as_typed_page(lines, first_line)
         self._typed = {line.number: line for line in self._page.lines}
-        symbols = [symbol for line in lines for symbol in _BRACKETS.findall(line)]
-        self.rows = Rows(
-            builder, symbols + [w for line in self._page.lines if line.kind == "music" for w in line.words]
-        )
+        bracketed = [symbol for line in lines for symbol in _BRACKETS.findall(line)]
+        bare = [word for line in self._page.lines if line.kind == "music" for word in line.words]
+        self.rows = Rows(builder, bracketed + bare)
         self.plain: list[str] = []  # the lines, blank where they are directives or tablature
         self.marked_up = False  # it has a grid or a {chorus}, which no typed chart has
         self._environment = ""
         self._start = 0  # its first bar
         self._label = ""
         self._choruses: dict[str, list[Bar]] = {}  # by label, and the latest under ""
-        self._shifts = [0]
-        self._key_shift = 0
+        self._shifts = [0]  # the transpositions that can be undone, in fifths
+        self._key_shift = 0  # the one in force at the first bar
 
     def chart(self) -> Chart:
         if key := self.builder.key:
@@ -117,15 +135,13 @@ class _Song:
     def _as_typed(self, line: Line) -> bool:
         """Read a header or a row of chords that has no brackets. False if the line may be lyrics."""
         said = [word for word in line.words if word not in (*HOLDS, *DASHES)]
-        chords = all(names_a_chord(word) or re.fullmatch("[AE]m?", word) for word in said)
+        only_chords = all(names_a_chord(word) or re.fullmatch("[AE]m?", word) for word in said)
+        labelled = any(kind == "label" for kind, _ in line.tokens)
         if line.kind == "header":
-            for name, value in [] if self.builder.bars else headers(line.text):
-                declare(self.builder, name, value)
-        elif (
-            chords
-            and (line.kind == "music" or any(kind == "label" for kind, _ in line.tokens))
-            and line.kind != "aside"
-        ):
+            if not self.builder.bars:
+                for name, value in headers(line.text):
+                    declare(self.builder, name, value)
+        elif only_chords and line.kind != "aside" and (line.kind == "music" or labelled):
             self.rows.add([t for t in line.tokens if line.barred or t.text not in ("/", ".")], line.barred)
         elif line.kind == "aside" or (line.kind == "music" and any(map(names_a_chord, said))):
             skip(line, self._page, self.builder)
@@ -134,14 +150,8 @@ class _Song:
         return True
 
     def _directive(self, name: str, value: str) -> None:
-        label = match[1] if (match := re.search(r"""label=["']([^"']*)""", value)) else value * ("=" not in value)
         if name.startswith("start_of_"):
-            self._environment = name.removeprefix("start_of_")
-            self._label = re.sub(r"^[\d+x]+\b\s*", "", label) if self._environment == "grid" else label
-            if self._environment not in _NO_CHORDS and (self._label or self._environment != "grid"):
-                self.builder.next_marks.pop("section", None)  # a comment that announces it
-                self.rows.add([Token("label", self._label or self._environment.capitalize())])
-            self._start = len(self.builder.bars)
+            self._start_environment(name.removeprefix("start_of_"), _label(value))
         elif name.startswith("end_of_"):
             self.rows.finish()
             if name == "end_of_chorus":
@@ -149,13 +159,23 @@ class _Song:
             self._environment = ""
         elif name == "chorus":
             self.marked_up = True
-            self.builder.copy(self._choruses.get(label) or self._choruses.get("", []))
+            self.builder.copy(self._choruses.get(_label(value)) or self._choruses.get("", []))
         elif name in ("key", "time"):
             declare(self.builder, "meter" if name == "time" else name, value)
         elif name == "transpose":
             self._transpose(value)
         elif name.startswith("comment"):
-            self._note(value)
+            self._comment(value)
+
+    def _start_environment(self, name: str, label: str) -> None:
+        """It starts a section, unless it holds no chords or is a grid with no label."""
+        if name == "grid":
+            label = re.sub(r"^[\d+x]+\b\s*", "", label)  # its shape, such as 1+4x2+4
+        self._environment, self._label = name, label
+        if name not in _NO_CHORDS and (label or name != "grid"):
+            self.builder.next_marks.pop("section", None)  # a comment that announces it
+            self.rows.add([Token("label", label or name.capitalize())])
+        self._start = len(self.builder.bars)
 
     def _transpose(self, value: str) -> None:
         """By semitones. With no value it undoes the last."""
@@ -163,16 +183,17 @@ class _Song:
         if not match:
             raise ChartError(f"{quoted(value)} is not a number of semitones to transpose by")
         if match[1]:
-            self._shifts.append((self._shifts[-1] + 7 * int(match[1]) + 5) % 12 - 5)
+            self._shifts.append(plainest_signature(self._shifts[-1] + 7 * int(match[1])))
         elif len(self._shifts) > 1:
             self._shifts.pop()
         self.rows.shift = self._shifts[-1]
         if not self.builder.bars:
             self._key_shift = self.rows.shift
 
-    def _note(self, text: str) -> None:
+    def _comment(self, text: str) -> None:
         """A comment or an annotation counts where it is a section's name or a direction."""
-        if re.fullmatch(f"{LETTER}|{SECTION}", text := text.strip(": ")):
+        text = text.strip(": ")
+        if re.fullmatch(f"{LETTER}|{SECTION}", text):
             self.rows.add([Token("label", text)])
         elif direction(text).keys() - {"closes"}:
             self.rows.add([Token("direction", text)])
@@ -180,16 +201,24 @@ class _Song:
             self.builder.warn(f"{quoted(text)} is a comment, and repeats nothing")
 
     def _grid(self, line: str) -> None:
-        start, end = line.find("|"), line.rfind("|")
+        """A row of a grid. Its left margin may have a label or a direction, and its right margin a direction."""
+        start, end = line.find("|"), line.rfind("|") + 1
         if start < 0 or re.match(r"[|:]+[sS]\s", line[start:]):  # a note in the margin, or a strumming pattern
             return
-        row = tokens(line[start - line[:start].endswith(":") : end + 1 + line.startswith((":", "."), end + 1)])
-        left, right = line[:start].strip(": "), line[end + 1 :].strip(":. ")
+        left, right = line[:start].strip(": "), line[end:].strip(":. ")
+        if line[:start].endswith(":"):  # the dots belong to the outer bar lines
+            start -= 1
+        if line[end:].startswith((":", ".")):
+            end += 1
+        row = tokens(line[start:end])
         if left:
             row.insert(0, Token("direction" if direction(left) else "label", left))
-        self.rows.add(row + [Token("direction", right)] * bool(direction(right)))
+        if direction(right):
+            row.append(Token("direction", right))
+        self.rows.add(row)
 
     def _lyrics(self, line: str) -> None:
+        """The chords in a line's brackets. Other brackets hold annotations, which start with a star, or remarks."""
         inside = [text.strip() for text in _BRACKETS.findall(line)]
         if "|" in line:  # a row of bars, if it has chords and no lyrics
             row = tokens(_BRACKETS.sub(r" \1 ", line))
@@ -200,7 +229,7 @@ class _Song:
         for text in inside:
             said = [word for kind, word in tokens(text) if kind == "word" and word.strip("|-") not in ("", *HOLDS)]
             if text.startswith("*") or not said or (not is_chord(text) and re.fullmatch(SECTION, text)):
-                self._note(text.removeprefix("*"))
+                self._comment(text.removeprefix("*"))
             elif len(text) > 3 and not any(is_chord(word) or names_a_chord(word) for word in said):
                 self.builder.warn(f"bar {len(self.builder.bars) + 1}: {quoted(text)} is not a chord, and is left out")
             else:

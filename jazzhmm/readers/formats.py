@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from jazzhmm.errors import ChartError, JazzError, located, quoted
 from jazzhmm.files import INPUT_FORMATS, decode
-from jazzhmm.readers.symbols import is_chord
+from jazzhmm.readers.symbols import has_chords_in_brackets
 from jazzhmm.readers.tune import Tune
 
 ENDINGS = {
@@ -19,7 +19,10 @@ ENDINGS = {
 }  # fmt: skip
 LINK = re.compile(r"(?i)ireal(?:b|book)://")
 
+# A format's module has its name, but for these. Each has a `find(text, source, stem)` that gives its tunes, where
+# `source` names the file in errors, and `stem` is the title for a tune that has none.
 _MODULES = {"text": "typed", "jams": "json", "lab": "timed"}
+_ZIP = (b"PK\3\4", b"PK\5\6")  # how an archive starts, and an empty one
 _SNIFFED = 100_000  # characters
 # Signs that settle the format whatever the file's ending, in the order in which they are tried.
 _SIGNS = (
@@ -40,7 +43,7 @@ def find_tunes(data: bytes | str, source: str = "", format_name: str | None = No
     """The tunes in the content of the file named `source`. A fault in the file as a whole raises at once."""
     if format_name not in (None, *INPUT_FORMATS):
         raise JazzError(f"there is no input format {quoted(format_name)}: choose from {', '.join(INPUT_FORMATS)}")
-    if isinstance(data, bytes) and data.startswith(b"PK") and data[2:4] in (b"\3\4", b"\5\6"):
+    if isinstance(data, bytes) and data.startswith(_ZIP):
         from jazzhmm.readers.musicxml.document import unzipped
 
         with located(source):
@@ -56,6 +59,7 @@ def find_tunes(data: bytes | str, source: str = "", format_name: str | None = No
 
 
 def _format(text: str, ending: str) -> str:
+    """By a sure sign in the text, or else the file's ending, or else what the text looks most like."""
     head = text[:_SNIFFED]
     if head.startswith(("{\\rtf", "%PDF")):
         raise ChartError("not a chord chart but a formatted document: save it as plain text")
@@ -71,12 +75,3 @@ def _format(text: str, ending: str) -> str:
     if re.search(rf"(?m)^{_LAB_ROW}$", head) and "|" not in head:
         return "lab"
     return "chordpro" if has_chords_in_brackets(head) else "text"
-
-
-def has_chords_in_brackets(text: str) -> bool:
-    """`[A]` is a section's label unless lyrics or more brackets follow it."""
-    for inside, following in re.findall(r"\[([A-H][^\[\]\s]{0,20})\](?=[ \t]*([^\s|]{0,20}))", text):
-        lyric = following.startswith("[") or (following.isalpha() and not is_chord(following) and following.islower())
-        if is_chord(inside) and (lyric or not re.fullmatch(r"[A-H][1-4]?", inside)):
-            return True
-    return False

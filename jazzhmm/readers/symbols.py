@@ -41,6 +41,15 @@ def is_chord(word: str) -> bool:
     return chord_or_none(word) is not None
 
 
+def has_chords_in_brackets(text: str) -> bool:
+    """Whether a text has chords as ChordPro does. `[A]` is a section's label unless lyrics or brackets follow it."""
+    for inside, following in re.findall(r"\[([A-H][^\[\]\s]{0,20})\](?=[ \t]*([^\s|]{0,20}))", text):
+        lyric = following.startswith("[") or (following.isalpha() and not is_chord(following) and following.islower())
+        if is_chord(inside) and (lyric or not re.fullmatch(r"[A-H][1-4]?", inside)):
+            return True
+    return False
+
+
 def spelt(root: str, kind: Kind, bass: str = "", written: str = "") -> Chord:
     """The chord on a named root, with its typed spelling. `written` is kept only if it differs from that."""
     symbol = root + suffix(*kind)
