@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from jazzhmm.ccg.gold import Annotation
 from jazzhmm.corpora.tune import AnnotatedTune
@@ -28,7 +29,10 @@ _TYPES = {
 }  # fmt: skip
 _CHORD = re.compile(rf"([A-G][b#]??)({'|'.join(_TYPES)})")
 
-Line = tuple[int, str]
+
+class _Line(NamedTuple):
+    number: int
+    text: str
 
 
 class RowCountError(CorpusError):
@@ -41,51 +45,58 @@ def is_columns(text: str) -> bool:
 
 def read_columns(text: str, source: str) -> list[AnnotatedTune]:
     lines = [
-        (number, line.expandtabs())
+        _Line(number, line.expandtabs())
         for number, line in enumerate(text.split("\n"), 1)
         if line.strip() and not line.lstrip().startswith("#")
     ]
-    starts = [index for index, (_, line) in enumerate(lines) if _TITLE.match(line)]
-    for number, line in lines[: starts[0] if starts else None]:
+    starts = [index for index, line in enumerate(lines) if _TITLE.match(line.text)]
+    preamble = lines[: starts[0]] if starts else lines
+    for number, line in preamble:
         if _HEADER.match(line):
             raise CorpusError(f"{source}, line {number}: this tune has no line \"Chords for 'title'\" above it")
     return [_tune(lines[start:end], source) for start, end in pairwise([*starts, len(lines)])]
 
 
-def _tune(lines: list[Line], source: str) -> AnnotatedTune:
-    (top, heading), *rows = lines
-    title = re.sub(r"^['‘](.*)['’]$", r"\1", _TITLE.sub(r"\1", heading).strip())
+def _tune(lines: list[_Line], source: str) -> AnnotatedTune:
+    """A tune from its title, its headers, and its three or four rows."""
+
+    def place(line: _Line) -> str:
+        return f"{source}, line {line.number}"
+
+    heading, *rows = lines
+    title = re.sub(r"^['‘](.*)['’]$", r"\1", _TITLE.sub(r"\1", heading.text).strip())
     key, beats_per_bar = "", 4
-    while rows and (header := _HEADER.match(rows[0][1])):
-        with located(source, f"line {rows.pop(0)[0]}"):
-            if header[1].lower().startswith("main"):
-                key = header[2].strip()
-            else:
-                beats_per_bar = read_meter(header[2])
+    while rows and (header := _HEADER.match(rows[0].text)):
+        line = rows.pop(0)
+        name, value = header.groups()
+        if name.lower().startswith("main"):
+            key = value.strip()
+        else:
+            with located(place(line)):
+                beats_per_bar = read_meter(value)
     if len(rows) not in (3, 4):
         raise RowCountError(
-            f"{source}, line {top}: {quoted(title)} has {counted(len(rows), 'row')}, but needs"
+            f"{place(heading)}: {quoted(title)} has {counted(len(rows), 'row')}, but needs"
             " chords, durations, entries and (if any) brackets"
         )
 
-    symbols = rows[0][1].split()
-    for (number, row), noun in zip(rows[1:], ("duration", "entry"), strict=False):
-        if len(row.split()) != len(symbols):
-            found, wanted = counted(len(row.split()), noun), counted(len(symbols), "chord")
-            raise CorpusError(f"{source}, line {number}: {found} for {wanted}")
-    with located(source, f"line {rows[0][0]}"):
+    chord_row, duration_row, entry_row = rows[:3]
+    symbols, beats, entries = chord_row.text.split(), duration_row.text.split(), entry_row.text.split()
+    for row, found, noun in ((duration_row, beats, "duration"), (entry_row, entries, "entry")):
+        if len(found) != len(symbols):
+            raise CorpusError(f"{place(row)}: {counted(len(found), noun)} for {counted(len(symbols), 'chord')}")
+    with located(place(chord_row)):
         chords = tuple(map(_chord, symbols))
-    with located(source, f"line {rows[1][0]}"):
-        durations = tuple(map(_duration, rows[1][1].split()))
-    with located(source, f"line {rows[-1][0]}"):
-        brackets = _brackets(rows[2][1], rows[3][1] if len(rows) > 3 else "")
-    with located(source, f"line {top}"):
+    with located(place(duration_row)):
+        durations = tuple(map(_duration, beats))
+    with located(place(rows[-1])):
+        brackets = _brackets(entry_row.text, rows[3].text if len(rows) == 4 else "")
+    with located(place(heading)):
         chart = Chart(chords, durations, title, beats_per_bar)
     annotations = tuple(
-        Annotation(entry, marks.count(")"), "(" in marks)
-        for entry, marks in zip(rows[2][1].split(), brackets, strict=True)
+        Annotation(entry, marks.count(")"), "(" in marks) for entry, marks in zip(entries, brackets, strict=True)
     )
-    return AnnotatedTune(chart, annotations, key, (f"{source}, line {rows[2][0]}",) * len(chords))
+    return AnnotatedTune(chart, annotations, key, (place(entry_row),) * len(chords))
 
 
 def _chord(word: str) -> Chord:
@@ -100,6 +111,7 @@ def _duration(word: str) -> float:
 
 
 def _brackets(entries: str, row: str) -> list[str]:
+    """The brackets that stand under each entry."""
     columns = {match.start(): "" for match in re.finditer(r"\S+", entries)}
     for match in re.finditer(r"\S+", row):
         if not re.fullmatch(r"\)*\(?", match[0]):
@@ -122,12 +134,12 @@ def _lines(tune: AnnotatedTune) -> Iterator[str]:
     yield f"Chords for '{tune.chart.title}'"
     yield f"Main key:    {tune.key}"
     yield f"Bar length:  {tune.chart.beats_per_bar}"
-    columns = [
-        (_spelling(chord), str(beats), entry, ")" * closes + "(" * opens)
-        for chord, beats, (entry, closes, opens) in zip(
-            tune.chart.chords, tune.chart.durations, tune.annotations, strict=True
-        )
-    ]
+    columns = []
+    for chord, beats, annotation in zip(tune.chart.chords, tune.chart.durations, tune.annotations, strict=True):
+        brackets = ")" * annotation.closes
+        if annotation.opens:
+            brackets += "("
+        columns.append((_spelling(chord), str(beats), annotation.entry, brackets))
     widths = [max(map(len, column)) for column in columns]
     for row in zip(*columns, strict=True):
         yield "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
@@ -143,5 +155,6 @@ def _spelling(chord: Chord) -> str:
 
 @cache
 def _native_types() -> dict[tuple[str, tuple[str, ...]], str]:
+    """The format's chord types, by their quality and extensions."""
     chords = {native: read_chord("C" + typed) for native, typed in _TYPES.items()}
     return {(chord.quality, chord.extensions): native for native, chord in chords.items()}

@@ -9,6 +9,7 @@ states a chord's beats.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from jazzhmm.ccg.gold import Annotation, annotate
@@ -25,30 +26,43 @@ _HOLDS = ("%", "/")
 
 
 def read_sheets(text: str, source: str) -> list[AnnotatedTune]:
-    drafts: list[_Draft] = []
-    lines = (
-        (f"{source}, line {number}", line)
-        for number, raw in enumerate(text.split("\n"), 1)
-        if raw and (line := uncommented(raw))
-    )
+    sheets: list[_Sheet] = []
+    lines = _lines(text, source)
     for place, line in lines:
         header = _HEADER.fullmatch(line)
         name, value = (header[1].lower(), header[2].strip()) if header else ("", "")
         if name == "title":
-            drafts.append(_Draft(place, value))
-        elif not drafts:
+            sheets.append(_Sheet(place, value))
+        elif not sheets:  # prose may stand above the first tune
             if name in ("key", "meter") or "|" in line:
                 raise CorpusError(f'{place}: a tune starts with a line "title: ..."')
         elif header:
             with located(place):
-                drafts[-1].set(name, value)
+                sheets[-1].set(name, value)
         else:
-            drafts[-1].add_row(place, line, *next(lines, (place, "")))
-    return [draft.finish() for draft in drafts]
+            lower_place, lower = next(lines, (place, ""))
+            sheets[-1].add_row(place, line, lower_place, lower)
+    return [sheet.finish() for sheet in sheets]
+
+
+def _lines(text: str, source: str) -> Iterator[tuple[str, str]]:
+    """Each line that holds more than a comment, after its place."""
+    for number, raw in enumerate(text.split("\n"), 1):
+        line = uncommented(raw) if raw else ""
+        if line:
+            yield f"{source}, line {number}", line
 
 
 @dataclass
-class _Draft:
+class _Sheet:
+    """A tune as far as it has been read.
+
+    place      that of its title
+    places     that of each annotation
+    bars       how many it has so far
+    short_bar  the place of a bar that is not full, which must be the last
+    """
+
     place: str
     title: str
     key: str = ""
@@ -63,6 +77,7 @@ class _Draft:
     short_bar: str = ""
 
     def set(self, name: str, value: str) -> None:
+        """Apply a header. A meter holds from the next bar on."""
         if name not in ("key", "meter"):
             raise CorpusError(f"the headers are title, key and meter, not {quoted(name)}")
         if name == "key":
@@ -75,13 +90,16 @@ class _Draft:
             self.beats_per_bar = read_meter(value)
 
     def add_row(self, upper_place: str, upper: str, lower_place: str, lower: str) -> None:
-        above, below = cells(upper), [cell.split() for cell in cells(lower)]
+        """A row of chords, and the row of entries beneath it."""
+        above = cells(upper)
+        below = [cell.split() for cell in cells(lower)]
         if not lower or _HEADER.fullmatch(lower) or all(map(is_chord, words(lower.replace("|", " ")))):
             raise CorpusError(f"{upper_place}: this row of chords has no row of entries beneath it")
         if len(above) != len(below):
             raise CorpusError(f"{lower_place}: {counted(len(below), 'bar')} of entries under {len(above)} of chords")
         for number, (cell, labels) in enumerate(zip(above, below, strict=True), 1):
-            place, slots = f"{lower_place}, bar {number}", self._slots(cell, f"{upper_place}, bar {number}")
+            place = f"{lower_place}, bar {number}"
+            slots = self._slots(cell, f"{upper_place}, bar {number}")
             if not slots or len(slots) != len(labels):
                 raise CorpusError(f"{place}: {counted(len(labels), 'entry')} for {counted(len(slots), 'chord')}")
             for (symbol, beats), label in zip(slots, labels, strict=True):
@@ -89,7 +107,8 @@ class _Draft:
                     chord = self._chord(symbol)
                 with located(place):
                     self._add(chord, label, beats)
-                self.places += [place] * (len(self.chords) - len(self.places))
+                if len(self.chords) > len(self.places):  # it was no held chord
+                    self.places.append(place)
             self.bars += 1
 
     def _slots(self, cell: str, place: str) -> list[tuple[str, float]]:
@@ -97,9 +116,12 @@ class _Draft:
         if self.short_bar:
             raise CorpusError(f"{self.short_bar}: only the last bar may be short; fill a pickup's with N.C.")
         length = next(reversed(self.meters.values()), self.beats_per_bar)
-        symbols, beats = words(_BEATS.sub(" ", cell)), [float(stated) for stated in _BEATS.findall(cell)]
+        symbols = words(_BEATS.sub(" ", cell))
+        beats = [float(stated) for stated in _BEATS.findall(cell)]
+        if not symbols and not beats:
+            return []
         if not beats:
-            return list(zip(symbols, even_beats(len(symbols), length), strict=True)) if symbols else []
+            return list(zip(symbols, even_beats(len(symbols), length), strict=True))
         if len(beats) != len(symbols) or not min(beats):
             raise CorpusError(f"{place}: if one chord of a bar states its beats, all do, and none is 0")
         if sum(beats) > length + SLACK:
@@ -115,6 +137,7 @@ class _Draft:
         return self.chords[-1] if self.chords else NO_CHORD
 
     def _add(self, chord: Chord, label: str, beats: float) -> None:
+        """A chord with an entry is a new one. With a hold under it, its beats go to the one before."""
         annotate(self.annotations, label, _HOLDS)
         if len(self.annotations) > len(self.chords):
             if chord.root is None:
@@ -123,15 +146,26 @@ class _Draft:
             self.durations.append(beats)
         elif chord.root is None and not self.chords:
             self.start += beats
-        elif chord.root is None or [(chord.root, chord.quality)] == [(c.root, c.quality) for c in self.chords[-1:]]:
+        elif chord.root is None or self._restates(chord):
             self.durations[-1] += beats
         else:
             raise CorpusError(f"{chord.symbol} needs an entry: {label.strip(')')} belongs only under a held chord")
 
+    def _restates(self, chord: Chord) -> bool:
+        if not self.chords:
+            return False
+        return (chord.root, chord.quality) == (self.chords[-1].root, self.chords[-1].quality)
+
     def finish(self) -> AnnotatedTune:
-        timing = self.beats_per_bar, tuple(self.meters.items()), tidy(self.start)
         with located(self.place):
-            chart = Chart(tuple(self.chords), tidied(self.durations), self.title, *timing)
+            chart = Chart(
+                tuple(self.chords),
+                tidied(self.durations),
+                self.title,
+                self.beats_per_bar,
+                meters=tuple(self.meters.items()),
+                start=tidy(self.start),
+            )
         return AnnotatedTune(chart, tuple(self.annotations), self.key, tuple(self.places))
 
 

@@ -27,4 +27,5 @@ TYPES = {quality: number for number, quality in enumerate((*QUALITIES, NO_CHORD.
 
 
 def plain_chord(root: int, quality: str) -> Chord:
+    """The chord with no bass or extensions, in its plainest spelling."""
     return Chord(NOTE_NAMES[root] + SUFFIXES[quality], root, quality)

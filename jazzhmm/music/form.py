@@ -32,8 +32,14 @@ class Jump(NamedTuple):
     repeats: bool = False
 
     def __str__(self) -> str:
-        goal = f"ending {self.ending}" if self.ending else self.until
-        return ("D.S." if self.segno else "D.C.") + (goal and f" al {goal}") + " with repeats" * self.repeats
+        text = "D.S." if self.segno else "D.C."
+        if self.ending:
+            text += f" al ending {self.ending}"
+        elif self.until:
+            text += f" al {self.until}"
+        if self.repeats:
+            text += " with repeats"
+        return text
 
 
 class Bar(NamedTuple):

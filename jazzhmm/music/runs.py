@@ -62,16 +62,23 @@ class Outline(NamedTuple):
         """Time 0 is the form's first downbeat. A pickup lies before it, and so do any silent bars at the top,
         unless the tune needs them to make whole phrases of four.
         """
-        times = np.cumsum([chart.start, *chart.durations], dtype=float)
-        if chart.meters:
-            lines = takewhile(lambda time: time < times[-1] + MAX_BEATS_PER_BAR, accumulate(chart.bar_lengths()))
-            beats = [0, *lines]
-            times = np.interp(times, beats, np.arange(len(beats)))
-        else:
-            times /= chart.beats_per_bar
-        bars = np.add.reduceat((times[1:] - times[:-1]) * [c.root is not None for c in chart.chords], runs.starts)
-        origin = float(chart.start > 0)
-        if runs.starts[0] and round(times[-1] - origin) % 4:
+        times = _times_in_bars(chart)
+        sounds = [chord.root is not None for chord in chart.chords]
+        bars = np.add.reduceat(np.where(sounds, times[1:] - times[:-1], 0), runs.starts)
+        origin = 1 if chart.start > 0 else 0
+        opens_in_silence = runs.starts[0] > 0
+        if opens_in_silence and round(times[-1] - origin) % 4:
             origin = max(origin, ceil(times[runs.starts[0]] - 0.01))
-        roots, types = [chord.root for chord in runs.chords], [TYPES[chord.quality] for chord in runs.chords]
-        return cls(np.array(roots), np.array(types), times[runs.starts] - origin, bars)
+        roots = np.array([chord.root for chord in runs.chords])
+        types = np.array([TYPES[chord.quality] for chord in runs.chords])
+        return cls(roots, types, times[runs.starts] - origin, bars)
+
+
+def _times_in_bars(chart: Chart) -> NDArray[np.float64]:
+    """When each chord starts and the last one ends, in bars from the downbeat of bar 1."""
+    beats = np.cumsum([chart.start, *chart.durations], dtype=float)
+    if not chart.meters:
+        return np.asarray(beats / chart.beats_per_bar)
+    beyond_end = beats[-1] + MAX_BEATS_PER_BAR
+    downbeats = list(takewhile(lambda time: time < beyond_end, accumulate(chart.bar_lengths(), initial=0)))
+    return np.asarray(np.interp(beats, downbeats, np.arange(len(downbeats))))

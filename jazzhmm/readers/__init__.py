@@ -1,4 +1,8 @@
-"""From files and text to charts."""
+"""From files and text to charts.
+
+formats.py picks a format's reader, which finds the tunes of a file. Reading a tune adds its written bars to a
+`ChartBuilder`, which plays their repeats to make the chart. JSON and timed chords are in playing order already.
+"""
 
 import os
 import warnings
@@ -69,6 +73,7 @@ def as_chart(chords: Chords) -> Chart:
 
 
 def _attempts(tunes: Iterator[Tune]) -> Iterator[Chart | JazzError]:
+    """Each tune's chart or error, and last any error in the file as a whole."""
     try:
         for tune in tunes:
             try:

@@ -79,7 +79,7 @@ def shares(count: int, beats_per_bar: int) -> list[float]:
     if count > beats_per_bar:
         return [beats_per_bar / count] * count
     share, spare = divmod(beats_per_bar, count)
-    return [share + (index < spare) for index in range(count)]
+    return [share + 1 if index < spare else share for index in range(count)]
 
 
 def tidied(durations: Sequence[float]) -> tuple[float, ...]:
@@ -88,7 +88,8 @@ def tidied(durations: Sequence[float]) -> tuple[float, ...]:
 
 def time_signature(text: str) -> Meter:
     """The meter written as `3`, `3/4`, `3 4` or `C`."""
-    match = _METER.fullmatch(text := text.strip())
+    text = text.strip()
+    match = _METER.fullmatch(text)
     if match and 0 < int(match[1]) <= MAX_BEATS_PER_BAR and int(match[2] or 4):
         return Meter(int(match[1]), int(match[2] or 4))
     if text.upper() in _METER_SIGNS:

@@ -77,7 +77,8 @@ class _Spine:
         elif token != "." and (match := _TOKEN.fullmatch(token[:200])):
             value, multiple, dots, symbol = match.groups("")
             meter = self.builder.meter
-            beats = meter.unit * _whole_notes(value, multiple) * (2 - 0.5 ** len(dots)) if value else meter.beats
+            dotted = 2 - 0.5 ** len(dots)
+            beats = meter.unit * _whole_notes(value, multiple) * dotted if value else meter.beats
             self._slots.append(Slot(read_chord(symbol, "humdrum") if symbol else None, beats))
             check_length(len(self._slots))
 

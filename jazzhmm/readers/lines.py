@@ -62,11 +62,11 @@ def names_a_chord(word: str) -> bool:
 
 
 def sort_lines(text: str, first_number: int = 1) -> Page:
-    lines = [
-        _line(number, kept)
-        for number, raw in enumerate(_MARKUP.sub("", text).splitlines(), first_number)
-        if (kept := uncommented(raw).strip(",; \t")) and not _DRAWING.match(kept)
-    ]
+    lines = []
+    for number, raw in enumerate(_MARKUP.sub("", text).splitlines(), first_number):
+        kept = uncommented(raw).strip(",; \t")
+        if kept and not _DRAWING.match(kept):
+            lines.append(_line(number, kept))
     barred = any(line.barred for line in lines if line.kind == "music")
     _find_asides(lines, barred)
     _find_title(lines, barred)
@@ -118,7 +118,8 @@ def _find_asides(lines: list[Line], barred: bool) -> None:
         music = music or above.kind == "music"
         heads = music and above.kind == "marks" and bool(_BESIDE.match(above.text))
         row = line.kind == "music" and line.number == above.number + 1 and line.tokens[0].kind != "label"
-        if beside := row and (beside or heads):
+        beside = row and (beside or heads)
+        if beside:
             line.kind = "aside"
 
 

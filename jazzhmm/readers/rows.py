@@ -36,7 +36,7 @@ class Rows:
         self._open: list[int] = []  # how often each open repeat is to be played
         self._section = (0, 0)  # the first bar of a section that is played several times, and how many
         self._ending = 0
-        self._simile_pending = False  # the second bar of a `%%`
+        self._simile_pending = False  # the second bar of a `%%` is still to come
 
     def chord(self, symbol: str) -> Chord:
         return read_chord(symbol, self._dialect, self.shift)
@@ -51,10 +51,11 @@ class Rows:
                 self._bar_line(text, closes, opens)
                 open_bar = opens or not closes
             elif kind == "word":
-                if self._words and is_loose(root := self._words[-1], text):
+                if self._words and is_loose(self._words[-1], text):
+                    both = quoted(f"{self._words[-1]} {text}")
                     raise ChartError(
-                        f"{quoted(f'{root} {text}')} is ambiguous: join an accidental to its root, put an alteration"
-                        " in brackets, and start a chord with a capital"
+                        f"{both} is ambiguous: join an accidental to its root, put an alteration in brackets, and"
+                        " start a chord with a capital"
                     )
                 if not barred and text not in DASHES:
                     self._end_bar()
@@ -149,7 +150,8 @@ class Rows:
 
     def _finish_simile(self) -> None:
         if self._simile_pending:
-            next_marks, self.builder.next_marks, self._simile_pending = self.builder.next_marks, {}, False
+            self._simile_pending = False
+            next_marks, self.builder.next_marks = self.builder.next_marks, {}
             self.builder.add(simile=2)
             self.builder.next_marks = next_marks
 
@@ -173,7 +175,7 @@ class Rows:
         self._finish_simile()
         if blank and ("%" in found or "%%" in found):
             self._simile_pending = "%%" in found
-            builder.add(simile=1 + self._simile_pending)
+            builder.add(simile=2 if self._simile_pending else 1)
             return
         slots: list[Slot] = []
         for word, share in self._shared(found):
@@ -196,7 +198,7 @@ class Rows:
 
 def _has_counts(symbols: Sequence[str]) -> bool:
     """Whether numbers in brackets are beats, as in `Dm7(2) G7(2)`, and not tones, as in a lone `G7(4)`."""
-    counts = [int(match[2]) if (match := _COUNT.fullmatch(symbol)) else 0 for symbol in symbols]
+    counts = [int(match[2]) if match else 0 for match in map(_COUNT.fullmatch, symbols)]
     return any(0 < one < 4 and 0 < other < 4 for one, other in pairwise(counts)) or (len(counts) > 2 and all(counts))
 
 

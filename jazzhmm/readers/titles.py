@@ -27,17 +27,25 @@ class Wanted:
         self._seen: dict[str, str] = {}
 
     def picks(self, title: str) -> bool:
+        """Whether a tune is wanted. Its title is remembered, for `missing`."""
         if not self._wanted:
             return True
-        self._seen[name := plain(title)] = title
+        name = plain(title)
+        self._seen[name] = title
         return name in self._wanted
 
     def missing(self) -> Iterator[JazzError]:
-        """An error for each title that no tune had, naming those that hold it, whole words first, or are close."""
+        """An error for each title that no tune had."""
         for name, title in self._wanted.items():
             if name not in self._seen:
-                holding = [seen for seen in self._seen if name and name in seen]
-                holding.sort(key=lambda seen: (len(_words(title) - _words(self._seen[seen])), len(seen)))
-                near = list(dict.fromkeys(holding + difflib.get_close_matches(name, self._seen, cutoff=0.65)))[:5]
-                hint = f" (did you mean {' or '.join(quoted(self._seen[seen]) for seen in near)}?)" if near else ""
+                near = " or ".join(map(quoted, self._nearest(title)))
+                hint = f" (did you mean {near}?)" if near else ""
                 yield JazzError(f"no tune is called {quoted(title)}{hint}")
+
+    def _nearest(self, title: str) -> list[str]:
+        """Up to five titles that were seen: those that hold this one, whole words first, then those close to it."""
+        name, words = plain(title), _words(title)
+        holding = [seen for seen in self._seen if name and name in seen]
+        holding.sort(key=lambda seen: (len(words - _words(self._seen[seen])), len(seen)))
+        close = difflib.get_close_matches(name, self._seen, cutoff=0.65)
+        return [self._seen[seen] for seen in dict.fromkeys(holding + close)][:5]

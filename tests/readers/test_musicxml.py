@@ -48,7 +48,7 @@ def said(words="", sign="", sound=""):
 
 def part(*measures, attributes=""):
     first = f"<attributes><divisions>2</divisions>{attributes}</attributes>"
-    return "<part>" + "".join(f"<measure>{first * (not n)}{m}</measure>" for n, m in enumerate(measures)) + "</part>"
+    return f"<part><measure>{first}{'</measure><measure>'.join(measures)}</measure></part>"
 
 
 def score(*parts):
