@@ -14,6 +14,9 @@ _COLUMNS = (
     "title,tune,chord,bar,beat,duration,symbol,root,bass,quality,tune_key,key,numeral,role,scale,"
     "category,function,x,y,resolves_to,confidence,source"
 )
+_CONFIDENCE_DIGITS = 4
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+_NO_POINT = (None, None, None, None)
 
 
 def as_json(analysis: Analysis | str) -> str:
@@ -22,17 +25,22 @@ def as_json(analysis: Analysis | str) -> str:
 
 
 def write_json(analyses: Iterable[Analysis | str]) -> Iterator[str]:
+    """One list, with a tune on each line."""
     yield "["
-    for number, analysis in enumerate(analyses):
-        yield ("," if number else "") + "\n" + as_json(analysis)
+    separator = "\n"
+    for analysis in analyses:
+        yield separator + as_json(analysis)
+        separator = ",\n"
     yield "\n]\n"
 
 
 def write_json_lines(analyses: Iterable[Analysis | str]) -> Iterator[str]:
+    """An object on each line, so that a reader can take one tune at a time."""
     return (as_json(analysis) + "\n" for analysis in analyses)
 
 
 def write_csv(analyses: Iterable[Analysis]) -> Iterator[str]:
+    """A header, and then each tune's rows as it comes."""
     yield _COLUMNS + "\n"
     for number, analysis in enumerate(analyses, 1):
         text = io.StringIO()
@@ -44,11 +52,12 @@ def _rows(analysis: Analysis, number: int) -> Iterator[tuple[object, ...]]:
     title, tune_key = _cell(analysis.chart.title), analysis.explanation.key_name
     for index, record in enumerate(analysis.chords):
         chord = record.chord
-        x, y, function, _ = record.path_point or (None,) * 4
+        x, y, function, _ = record.path_point or _NO_POINT
+        confidence = None if record.confidence is None else round(record.confidence, _CONFIDENCE_DIGITS)
         yield (
             title, number, index, record.bar, record.beat, record.duration, _cell(chord.symbol), chord.root, chord.bass,
             chord.quality, tune_key, record.key_name, record.numeral, _cell(record.role), record.scale, record.category,
-            function, x, y, record.resolves_to, record.confidence and round(record.confidence, 4), analysis.source,
+            function, x, y, record.resolves_to, confidence, analysis.source,
         )  # fmt: skip
 
 
@@ -56,4 +65,4 @@ def _rows(analysis: Analysis, number: int) -> Iterator[tuple[object, ...]]:
 def _cell(text: str) -> str:
     """An apostrophe stops a spreadsheet from running text as a formula."""
     text = printable(text)
-    return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+    return "'" + text if text.lstrip().startswith(_FORMULA_SIGNS) else text

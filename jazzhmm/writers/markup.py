@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from jazzhmm.writers.terminal import printable
 
-_ESCAPES = str.maketrans(
-    {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\ufffe": r"\ufffe", "\uffff": r"\uffff"}
-)
+
+def spelt_out(text: str) -> str:
+    """The text with its control characters, and the two others that XML forbids, written as escapes."""
+    return printable(text).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
 
 
 @lru_cache(maxsize=4096)
 def escape(text: str) -> str:
-    """Safe between tags and in double quotes. Characters that XML forbids are spelt out, as on a terminal."""
-    return printable(text).translate(_ESCAPES)
+    """Safe between tags and in double quotes, for markup that is built as strings. Templates escape for themselves."""
+    return spelt_out(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")

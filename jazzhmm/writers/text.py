@@ -2,44 +2,60 @@
 
 from collections.abc import Iterable, Iterator
 
-from jazzhmm.analysis.record import DOUBTFUL, ChordAnalysis
+from jazzhmm.analysis.record import DOUBTFUL
 from jazzhmm.analysis.result import Analysis
-from jazzhmm.writers.details import DETAILS, other_readings
-from jazzhmm.writers.grid import grid
+from jazzhmm.writers.remarks import differences, other_role, worth_a_note
 from jazzhmm.writers.terminal import View
+from jazzhmm.writers.terminal.grid import grid
 
 _SOURCES = {"parser": "", "grammarless": " (from the grammarless model)", "none": " (no analysis)"}
 _PLAIN = View()
 
 
 def write_text(analyses: Iterable[Analysis], view: View = _PLAIN) -> Iterator[str]:
-    for number, analysis in enumerate(analyses):
-        yield "\n".join([*[""] * 2 * (number > 0), *_lines(analysis, view), ""])
+    """Each tune as it comes, with two blank lines between tunes."""
+    gap = ""
+    for analysis in analyses:
+        yield gap + "\n".join(_lines(analysis, view)) + "\n"
+        gap = "\n\n"
 
 
-def _lines(analysis: Analysis, view: View) -> Iterator[str]:
-    roles, title = list(analysis.chords), analysis.chart.title
-    yield from (view.styled(line, "bold") for line in view.wrapped(title) if title)
-    yield from view.wrapped(f"Key: {analysis.explanation.key_name}{_SOURCES[analysis.source]}")
-    yield from grid(analysis, roles, view)
-    if any(role.doubtful for role in roles):
-        yield ""
-        yield from view.wrapped(f"? marks a reading that is less than {DOUBTFUL:.0%} sure.")
-    if "roles" not in view.show and (notes := _notes(analysis, roles)):
-        yield ""
-        yield from view.listed(notes)
-    parts = [(DETAILS[name][0], DETAILS[name][1](analysis, view)) for name in dict.fromkeys(view.show)]
-    for heading, lines in [*parts, *other_readings(analysis, view)]:
-        yield from ("", *(view.styled(line, "bold") for line in view.wrapped(heading)), *lines)
+def _lines(analysis: Analysis, view: View) -> list[str]:
+    lines = []
+    if analysis.chart.title:
+        lines += view.heading(analysis.chart.title)
+    lines += view.wrapped(f"Key: {analysis.explanation.key_name}{_SOURCES[analysis.source]}")
+    lines += grid(analysis, view)
+    if any(record.doubtful for record in analysis.chords):
+        lines += ["", *view.wrapped(f"? marks a reading that is less than {DOUBTFUL:.0%} sure.")]
+    if "roles" not in view.show:
+        lines += _notes(analysis, view)
+    if view.show:
+        from jazzhmm.writers.terminal.details import details
+
+        lines += details(analysis, view)
+    for number, other in enumerate(analysis.alternatives, 2):
+        lines += _other_reading(analysis, other, number, view)
+    return lines
 
 
-def _notes(analysis: Analysis, roles: list[ChordAnalysis]) -> list[list[str]]:
-    """The roles of substitutes, of chords whose resolution is delayed, and of the chord that turns around."""
-    found, last = [], ""
-    rows = zip(analysis.chart.chords, [record.bar for record in analysis.chords], roles, analysis.chords, strict=True)
-    for index, (chord, bar, role, comment) in enumerate(rows):
-        turns = comment.turnaround and role.resolves_to is not None and role.resolves_to <= index
-        if (comment.substitute or comment.delayed or turns) and comment.role != last:
-            found.append([f"bar {bar}", chord.symbol, comment.role])
-        last = comment.role
-    return found
+def _notes(analysis: Analysis, view: View) -> list[str]:
+    records = [analysis.chords[index] for index in worth_a_note(analysis)]
+    if not records:
+        return []
+    return ["", *view.listed([f"bar {record.bar}", record.chord.symbol, record.role] for record in records)]
+
+
+def _other_reading(best: Analysis, other: Analysis, number: int, view: View) -> list[str]:
+    """A heading, and a row for each chord on which it differs from the best."""
+    heading = f"Reading {number}"
+    if other.explanation.key != best.explanation.key:
+        heading += f", in {other.explanation.key_name}"
+    heading += f" (probability {other.probability or 0:.2g} against {best.probability or 0:.2g})"
+
+    rows = []
+    for index in differences(best, other):
+        record = other.chords[index]
+        words = f"{other_role(best.chords[index], record)} [{record.category}]"
+        rows.append([f"bar {record.bar}", record.chord.symbol, record.numeral or "", words])
+    return ["", *view.heading(heading), *view.listed(rows)]

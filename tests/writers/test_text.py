@@ -33,9 +33,7 @@ def test_the_chart_fits_and_each_numeral_is_under_its_chord(bundled, width):
             for symbols, numerals in zip(rows[::2], rows[1::2], strict=True)
             for word in re.finditer(r"\b[A-G]\S*", symbols)
         ]
-        assert found == [
-            (a.symbol, b.numeral) for a, b in zip(chart.chords, analysis.explanation.comments, strict=True)
-        ]
+        assert found == [(a.symbol, b.numeral) for a, b in zip(chart.chords, analysis.chords, strict=True)]
 
 
 def test_sections_and_a_pickup_start_rows_and_held_bars_are_shown():
