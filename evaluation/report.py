@@ -61,17 +61,21 @@ def _system(scores: Sequence[TuneScore], gold: Sequence[Gold]) -> dict[str, Any]
 
 def as_text(summary: dict[str, Any]) -> str:
     """Long lists are cut short here, and whole in the other formats."""
-    return "\n".join(
-        "".join(f"{line}\n" for line in lines) for block in blocks(summary, SHOWN) if (lines := _text(block))
-    )
+    paragraphs = []
+    for block in blocks(summary, SHOWN):
+        lines = _text(block)
+        if lines:
+            paragraphs.append("\n".join(lines) + "\n")
+    return "\n".join(paragraphs)
 
 
 def _text(block: Block) -> list[str]:
+    """A block's lines. A plot has none."""
     match block:
         case Heading(text):
             return [printable(text), "-" * len(text)]
         case Table(rows, right):
-            return list(table(rows, right))
+            return table(rows, right)
         case Plot():
             return []
     return [printable(line) for line in block]

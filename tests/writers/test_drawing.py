@@ -8,23 +8,23 @@ import pytest
 import jazzhmm
 from jazzhmm.music.pitch import pitch_class
 from jazzhmm.music.space import pitch_at
-from jazzhmm.writers.drawing.cells import Written
-from jazzhmm.writers.drawing.lattice import draw_path
 from jazzhmm.writers.drawing.links import find_links
+from jazzhmm.writers.drawing.path import draw_path
 from jazzhmm.writers.drawing.pen import engraved, measure, wrap
 from jazzhmm.writers.drawing.sheet import draw_sheet
 from jazzhmm.writers.drawing.tree import draw_tree
+from jazzhmm.writers.drawing.written import Written
 
 
 def written(chords, **options):
-    return Written(jazzhmm.analyse(chords, **options))
+    return Written.of(jazzhmm.analyse(chords, **options))
 
 
 def links(chords, **options):
     arrows, brackets = find_links(written(chords, **options))
     return (
-        sorted((sorted(arrow.sources), arrow.target.number, arrow.dashed, arrow.label) for arrow in arrows),
-        [(first.number, last.number, dashed) for first, last, dashed in brackets],
+        sorted((list(arrow.sources), arrow.target, arrow.dashed, arrow.label) for arrow in arrows),
+        [(first, last, dashed) for first, last, dashed in brackets],
     )
 
 
@@ -71,42 +71,42 @@ def test_delayed_resolutions_share_an_arrow_that_crosses_rows():
 
 def test_a_repeated_chord_shows_each_of_its_analyses():
     tune = written("Cmaj7 |: Dm7 | G7 | Cmaj7 | C7 |1. Fmaj7 :|2. Bmaj7 | Cmaj7", key="C")
-    cell, second = tune.cells[4], engraved(tune.explanation.comments[9].numeral)
-    assert cell.played == cell.passes == [4, 9]
+    cell, second = tune.cells[4], engraved(tune.analysis.chords[9].numeral)
+    assert cell.played == cell.passes == (4, 9)
     assert (cell.numerals[0], cell.numerals[1][-len(second) :]) == ("V7/IV", second)
-    assert tune.cells[2].passes == [2]
+    assert tune.cells[2].passes == (2,)
 
 
 def test_every_played_chord_is_in_each_drawing_once(dense):
-    tune = Written(dense)
+    tune = Written.of(dense)
     sheet = [tile for row in draw_sheet(tune, focusable=True) for tile in row]
     everything, sounding = list(range(len(dense.chart.chords))), dense.chart.sounding
     for tiles, style, expected in (
         (sheet, "chord", everything),
-        (draw_path(tune), "point", sounding),
-        (draw_tree(tune), "leaf", everything),
+        (draw_path(dense), "point", sounding),
+        (draw_tree(dense), "leaf", everything),
     ):
         assert sorted(int(n) for found in elements(tiles, style) for n in found.get("data-i").split()) == expected
 
 
 def test_points_bear_their_notes_names(dense):
-    roles = list(dense.roles())
-    for point in elements(draw_path(Written(dense)), "point"):
+    for point in elements(draw_path(dense), "point"):
         for index in map(int, point.get("data-i").split()):
-            assert pitch_class(point.findtext("text")) == pitch_at(*roles[index].path_point[:2])
+            assert pitch_class(point.findtext("text")) == pitch_at(*dense.chords[index].path_point[:2])
 
 
 def test_the_tree_has_every_combinator(dense):
-    drawn = [joint.findtext("title") for joint in elements(draw_tree(Written(dense)), "joint")]
+    drawn = [joint.findtext("title") for joint in elements(draw_tree(dense), "joint")]
     assert sorted(drawn) == sorted(sign.origin.name for sign in dense.derivation.nodes() if sign.parts)
 
 
 def test_only_chords_in_doubt_are_marked(dense):
-    tune = Written(dense)
+    tune = Written.of(dense)
     sheet = [tile for row in draw_sheet(tune, focusable=True) for tile in row]
-    unsure = {index for index, role in enumerate(dense.roles()) if role.doubtful}
+    unsure = {index for index, record in enumerate(dense.chords) if record.doubtful}
     marked = [chord for chord in elements(sheet, "chord") if "?" in "".join(chord.itertext())]
-    assert {chord.get("data-i") for chord in marked} == {" ".join(map(str, tune.homes[n].played)) for n in unsure}
+    cells = [tune.cells[tune.homes[index]] for index in unsure]
+    assert {chord.get("data-i") for chord in marked} == {" ".join(map(str, cell.played)) for cell in cells}
     assert marked
 
 

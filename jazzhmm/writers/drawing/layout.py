@@ -6,98 +6,170 @@ from typing import NamedTuple
 
 from jazzhmm.music.chart import SLACK
 from jazzhmm.music.form import Bar
-from jazzhmm.writers.drawing.cells import Cell, Written
-from jazzhmm.writers.drawing.pen import TILE
+from jazzhmm.writers.drawing.links import Arrow, takeoff
+from jazzhmm.writers.drawing.pen import TILE, in_twos, measure
+from jazzhmm.writers.drawing.written import Cell, Written
 
+_BARS_IN_ROW = 4
 _SQUEEZE = 0.75  # how far text may shrink before its bar gets a tile to itself
-_MARGIN, REPEAT, _METER = 7, 10, 20
+_NUMERAL_SIZE = 12.5
+
+# Widths in a bar: its margins, and the signs at its ends.
+_LEFT_MARGIN, _RIGHT_MARGIN = 7, 3
+OPENING_REPEAT, _CLOSING_REPEAT, _METER = 10, 12, 20
+
+# Widths in a cell: the least for its text, the space after that, and an arrow that names its target's bar.
+_LEAST_TEXT, _SPACE, _LABELLED_ARROW = 30, 7, 56
 
 
-class Piece(NamedTuple):
-    """A written bar, or as much of one as fits a tile. `lead` and `tail` are the room for signs at its ends."""
+class Segment(NamedTuple):
+    """A written bar, or as much of one as fits a tile.
+
+    bar           its place in the form
+    starts, ends  it has the bar's start, and its end
+    meter         it shows the meter
+    lead, tail    the room for signs before and after its cells
+    needs         the width that each cell needs at full size
+    """
 
     bar: int
-    cells: list[Cell]
+    cells: Sequence[Cell]
     starts: bool
     ends: bool
     meter: bool
     lead: float
     tail: float
-    left: float = 0
-    right: float = 0
-
-    @property
-    def least(self) -> float:
-        return self.width(_SQUEEZE)
+    needs: Sequence[float]
 
     def width(self, scale: float) -> float:
-        return self.lead + self.tail + scale * sum([cell.need for cell in self.cells])
+        """With its text at this scale."""
+        return self.lead + self.tail + scale * sum(self.needs)
 
 
-Row = list[list[Piece]]  # one tile or two
+class Box(NamedTuple):
+    """A segment, with its edges in its tile."""
+
+    segment: Segment
+    left: int
+    right: int
 
 
-def lay_out(written: Written) -> list[Row]:
-    """The rows, with every cell given its place."""
-    bars, rows, count = written.form.bars, [], 0
-    for line in _lines(bars):
-        pieces = [piece for index in line for piece in _pieces(index, bars, written.bars[index])]
-        tiles = [pieces[start : start + 2] for start in range(0, len(pieces), 2)]
-        if len(pieces) > len(line) or any(sum(piece.least for piece in tile) > TILE for tile in tiles):
-            tiles = [[piece] for piece in pieces]
-        alone = len(tiles) > 1 and len(tiles[0]) == 1
-        tiles = [_placed(tile, number, alone) for number, tile in enumerate(tiles, count)]
-        rows += [tiles[start : start + 2] for start in range(0, len(tiles), 2)]
-        count += len(tiles)
-    return rows
+class Place(NamedTuple):
+    """A cell starts at `x` in its tile. Its text shrinks by `scale` if it has less `room` than it would `need`."""
+
+    tile: int
+    x: float
+    room: float
+    need: float
+    scale: float
+
+
+class Layout(NamedTuple):
+    """The boxes of each tile, the numbers of each row's one or two tiles, and the place of each cell."""
+
+    tiles: Sequence[Sequence[Box]]
+    rows: Sequence[Sequence[int]]
+    places: Sequence[Place]
+
+
+def lay_out(written: Written, arrows: Sequence[Arrow]) -> Layout:
+    """Give every bar and every cell its place. The arrows matter since a label on one takes room."""
+    labelled = {arrow.sources[0] for arrow in arrows if arrow.label}
+    tiles: list[list[Box]] = []
+    rows: list[Sequence[int]] = []
+    places: list[Place] = []
+    for line in _lines(written.form.bars):
+        segments = [segment for bar in line for segment in _segments(written, bar, labelled)]
+        groups = in_twos(segments)
+        too_wide = any(sum([segment.width(_SQUEEZE) for segment in group]) > TILE for group in groups)
+        if too_wide or len(segments) > len(line):
+            groups = [[segment] for segment in segments]
+        one_to_a_tile = len(groups) > 1 and len(groups[0]) == 1
+        rows += in_twos(range(len(tiles), len(tiles) + len(groups)))
+        for group in groups:
+            boxes, group_places = _fill_tile(group, len(tiles), one_to_a_tile)
+            tiles.append(boxes)
+            places += group_places
+    return Layout(tiles, rows, places)
 
 
 def _lines(bars: Sequence[Bar]) -> Iterator[range]:
     """Bars in fours. A section or a coda starts a line, and so does the bar after a pickup."""
     first = bars[0]
-    pickup = sum(slot.beats for slot in first.slots if slot.chord) < first.meter.beats - SLACK
-    starts = [index for index, bar in enumerate(bars) if index <= pickup or bar.section or bar.coda]
+    has_pickup = sum(slot.beats for slot in first.slots if slot.chord) < first.meter.beats - SLACK
+    leading = (0, 1) if has_pickup else (0,)
+    starts = [index for index, bar in enumerate(bars) if index in leading or bar.section or bar.coda]
     for start, stop in pairwise([*starts, len(bars)]):
-        yield from (range(index, min(index + 4, stop)) for index in range(start, stop, 4))
+        for index in range(start, stop, _BARS_IN_ROW):
+            yield range(index, min(index + _BARS_IN_ROW, stop))
 
 
-def _pieces(index: int, bars: Sequence[Bar], cells: list[Cell]) -> Iterator[Piece]:
-    bar = bars[index]
-    meter = not index or bar.meter != bars[index - 1].meter
-    lead, tail = _MARGIN + REPEAT * bar.opens + _METER * meter, (REPEAT + 2) * bool(bar.closes) + 3
-    piece = Piece(index, [], True, False, meter, lead, tail)
-    for cell in cells:
-        if piece.cells and piece.least + _SQUEEZE * cell.need > TILE:
-            yield piece
-            piece = Piece(index, [], False, False, False, _MARGIN, tail)
-        piece.cells.append(cell)
-    yield piece._replace(ends=True)
+def _need(cell: Cell, has_labelled_arrow: bool) -> float:
+    """The width of a cell at full size."""
+    text = max(cell.lettering.width, _LEAST_TEXT)
+    for numeral in cell.numerals:
+        text = max(text, measure(f"{numeral} ?" if cell.doubtful else numeral, _NUMERAL_SIZE))
+    if has_labelled_arrow:
+        return max(text + _SPACE, takeoff(cell) + _LABELLED_ARROW)
+    return text + _SPACE
 
 
-def _placed(pieces: list[Piece], tile: int, alone: bool) -> list[Piece]:
-    needs = [piece.width(1) for piece in pieces]
-    total = TILE if alone or len(pieces) > 1 else min(max(TILE / 2, needs[0]), TILE)
+def _segments(written: Written, index: int, labelled: set[int]) -> Iterator[Segment]:
+    """A bar, cut wherever its next cell would overrun a tile even when squeezed."""
+    bars, cells = written.form.bars, written.bars[index]
+    meter = index == 0 or bars[index].meter != bars[index - 1].meter
+    lead, tail = _LEFT_MARGIN, _RIGHT_MARGIN
+    if bars[index].opens:
+        lead += OPENING_REPEAT
+    if meter:
+        lead += _METER
+    if bars[index].closes:
+        tail += _CLOSING_REPEAT
+
+    needs = [_need(cell, cell.number in labelled) for cell in cells]
+    start = 0
+    for stop in range(1, len(cells)):
+        if lead + tail + _SQUEEZE * sum(needs[start:stop]) + _SQUEEZE * needs[stop] > TILE:
+            yield Segment(index, cells[start:stop], start == 0, False, meter, lead, tail, needs[start:stop])
+            start, meter, lead = stop, False, _LEFT_MARGIN
+    yield Segment(index, cells[start:], start == 0, True, meter, lead, tail, needs[start:])
+
+
+def _fill_tile(segments: Sequence[Segment], tile: int, one_to_a_tile: bool) -> tuple[list[Box], list[Place]]:
+    """Share a tile evenly among its segments, and each segment among its cells by their beats."""
+    needs = [segment.width(1) for segment in segments]
+    total: float = TILE
+    if len(segments) == 1 and not one_to_a_tile:  # an odd bar at the end of a line is as wide as the others
+        total = min(max(TILE / 2, needs[0]), TILE)
     if sum(needs) > total:  # squeeze the bars' text alike
-        fixed = sum(piece.width(0) for piece in pieces)
-        needs = [piece.width((total - fixed) / (sum(needs) - fixed)) for piece in pieces]
-    placed, left = [], 0.0
-    for piece, width in zip(pieces, _shares(total, [1] * len(pieces), needs), strict=True):
-        cells, x, inside = piece.cells, left + piece.lead, width - piece.lead - piece.tail
-        rooms = _shares(inside, [cell.slot.beats for cell in cells], [cell.need for cell in cells])
-        for cell, room in zip(cells, rooms, strict=True):
-            cell.tile, cell.x, cell.room, cell.scale = tile, x, room, min(room / cell.need, 1)
+        fixed = sum([segment.width(0) for segment in segments])
+        scale = (total - fixed) / (sum(needs) - fixed)
+        needs = [segment.width(scale) for segment in segments]
+
+    boxes, places = [], []
+    left = 0.0
+    for segment, width in zip(segments, _shares(total, [1] * len(segments), needs), strict=True):
+        boxes.append(Box(segment, round(left), round(left + width)))
+        beats = [cell.slot.beats for cell in segment.cells]
+        x = left + segment.lead
+        for number, room in enumerate(_shares(width - segment.lead - segment.tail, beats, segment.needs)):
+            need = segment.needs[number]
+            places.append(Place(tile, x, room, need, min(room / need, 1)))
             x += room
-        placed.append(piece._replace(left=round(left), right=round(left + width)))
         left += width
-    return placed
+    return boxes, places
 
 
-def _shares(total: float, weights: list[float], needs: list[float]) -> list[float]:
+def _shares(total: float, weights: Sequence[float], needs: Sequence[float]) -> list[float]:
     """Widths in proportion to the weights, as far as each can still have what it needs."""
-    if len(needs) == 1 or sum(needs) >= total:
-        return [need * total / sum(needs) for need in needs]
-    widths, weight = list(needs), sum(weights)
-    for index in sorted(range(len(needs)), key=lambda index: weights[index] / needs[index]):
+    needed = sum(needs)
+    if len(needs) == 1 or needed >= total:
+        return [need * total / needed for need in needs]
+    widths = list(needs)
+    weight = sum(weights)
+    neediest_first = sorted(range(len(needs)), key=lambda index: weights[index] / needs[index])
+    for index in neediest_first:
         widths[index] = max(needs[index], total * weights[index] / max(weight, SLACK))
-        total, weight = total - widths[index], weight - weights[index]
+        total -= widths[index]
+        weight -= weights[index]
     return widths

@@ -5,14 +5,16 @@ break between them in print.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from jazzhmm.writers.markup import escape
 
-TILE = 360
+TILE = 360  # its width
+
+_Item = TypeVar("_Item")
 
 # Upper bounds on the widths of Helvetica's and Arial's bold letters, in ems. The signs come from other fonts.
 _WIDTHS = {
@@ -20,23 +22,39 @@ _WIDTHS = {
     "?+<=>^FLTZbdghnopquø♭♯×": 0.62, "EPSVXY": 0.67, "&ABCDHKNRU": 0.73, "GOQw": 0.78, "M%m": 0.89,
 }  # fmt: skip
 _EMS = {letter: ems for letters, ems in _WIDTHS.items() for letter in letters}
-_FLAT = re.compile(r"(?<!su)b(?=b?[IV\d])|(?<=\b[A-G])b(?![a-z]{3})|(?<=\b[A-G])b(?=b?(?:m|dim|aug|sus|add|alt))")
+_WIDEST = 1.05  # for any other letter
+
+# A b that is a flat.
+_FLAT = re.compile(
+    r"(?<!su)b(?=b?[IV\d])"  # before a degree, as in bVI and 7b9, but not in subV
+    r"|(?<=\b[A-G])b(?![a-z]{3})"  # after a note's letter, but not in a word such as Cbass
+    r"|(?<=\b[A-G])b(?=b?(?:m|dim|aug|sus|add|alt))"  # unless the word is a chord, such as Ebmaj7
+)
 
 
 class Tile(NamedTuple):
+    """Part of a drawing: SVG elements, and the size of the box that they stand in."""
+
     body: str
     height: float
     width: float = TILE
 
 
+def in_twos(items: Sequence[_Item]) -> list[Sequence[_Item]]:
+    """Pairs, and then any that is left over. A tile has two bars, and a row two tiles."""
+    return [items[start : start + 2] for start in range(0, len(items), 2)]
+
+
 @cache
 def stylesheet() -> str:
+    """The styles of every class that the drawings use."""
     return files(__package__).joinpath("drawing.css").read_text("utf-8")
 
 
 @lru_cache(maxsize=4096)
 def measure(words: str, size: float) -> float:
-    return size * sum(_EMS.get(letter, 1.05) for letter in words)
+    """The most room that some words can take in a font of this size."""
+    return size * sum(_EMS.get(letter, _WIDEST) for letter in words)
 
 
 @lru_cache(maxsize=4096)
@@ -48,14 +66,19 @@ def engraved(words: str) -> str:
 def wrap(words: str, size: float, room: float) -> Iterator[str]:
     """Lines that fit the room, broken between words where they can be."""
     if measure(words, size) <= room:
-        yield from filter(None, [words])
+        if words:
+            yield words
         return
     line = ""
     for letter in words:
         if line and letter != " " and measure(line + letter, size) > room:
             head, space, tail = line.rpartition(" ")
-            yield head if space else line
-            line = tail if space else ""
+            if space:
+                yield head
+                line = tail
+            else:
+                yield line
+                line = ""
         line += letter
     if line:
         yield line
@@ -63,13 +86,15 @@ def wrap(words: str, size: float, room: float) -> Iterator[str]:
 
 @lru_cache(maxsize=4096)
 def text(words: str, x: float, y: float, style: str) -> str:
+    """A `<text>` element, whose `style` is its class in the stylesheet."""
     return f'<text class="{style}" x="{x:.0f}" y="{y:.0f}">{escape(words)}</text>'
 
 
 @lru_cache(maxsize=4096)
 def fitted(words: str, x: float, y: float, style: str, size: float, room: float) -> str:
     """Text whose style sets it in `size`, made smaller if it would overrun the room."""
-    if (width := measure(words, size)) <= room:
+    width = measure(words, size)
+    if width <= room:
         return text(words, x, y, style)
     return f'<g transform="translate({x:.0f} {y:.0f}) scale({room / width:.2f})">{text(words, 0, 0, style)}</g>'
 

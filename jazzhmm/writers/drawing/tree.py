@@ -6,21 +6,31 @@ The tree then stays narrow however deep it is.
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from jazzhmm.analysis.result import Analysis
 from jazzhmm.ccg.categories import Category
 from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.ccg.signs import Sign
-from jazzhmm.writers.drawing.cells import Written
 from jazzhmm.writers.drawing.pen import TILE, Tile, engraved, fitted, numbers, text
 from jazzhmm.writers.markup import escape
 
 _ROW, _ROWS = 30, 8  # the height of a row, and the rows in a tile
-_TWIGS, _RESULTS, _COLUMN = 168, 276, 22  # where the tree starts and ends, and the widest step between
+_HEIGHT = _ROW * _ROWS
+_LEAF_Y, _JOINT_Y = 7, 21  # in a row, where a chord's branch starts, and where the combinator under it stands
+
+# Values of x: where a leaf's bar number ends and its symbol and entry start, then the tree, and the categories.
+_BAR, _SYMBOL, _ENTRY, _TREE, _RESULTS = 24, 29, 89, 168, 276
+_TREE_WIDTH, _WIDEST_COLUMN = _RESULTS - _TREE - 12, 22
+_SYMBOL_SIZE, _ENTRY_SIZE, _CATEGORY_SIZE, _LABEL_SIZE = 12, 10, 9.5, 9
 
 
 class _Node(NamedTuple):
-    """`column` is 0 for a chord. `up` and `down` say whether a part above or below stands in the same one."""
+    """Where a sign stands, with y from the top of the whole tree. `column` is 0 for a chord.
+
+    `up` and `down` say whether its upper and its lower part stand in the same column, and so have a line in it.
+    """
 
     y: int
     column: int = 0
@@ -28,50 +38,74 @@ class _Node(NamedTuple):
     down: bool = False
 
 
-def draw_tree(written: Written) -> Iterator[Tile]:
-    derivation, runs = written.analysis.derivation, written.analysis.runs
-    if not (derivation and runs):
+class _Joint(NamedTuple):
+    """A combinator's result, with its own place and those of its parts."""
+
+    sign: Sign
+    node: _Node
+    upper: _Node
+    lower: _Node
+
+
+def draw_tree(analysis: Analysis) -> Iterator[Tile]:
+    """A tile for every few rows, and none without a parse."""
+    if not (analysis.derivation and analysis.runs):
         return
-    leaves, joints = _placed(derivation)
-    step = min(_COLUMN, (_RESULTS - _TWIGS - 12) / max([1, *(node.column for _, node, _ in joints)]))
-    height = _ROW * _ROWS
+    leaves, joints = _placed(analysis.derivation)
+    columns = max([joint.node.column for joint in joints], default=1)
+    column_width = min(_WIDEST_COLUMN, _TREE_WIDTH / columns)
+
+    # The layers of each tile: dotted lines to the categories, the branches, and the leaves and joints.
     count = (len(leaves) - 1) // _ROWS + 1
-    leaders, lines, parts = ([list[str]() for _ in range(count)] for _ in range(3))
-    for row, (sign, start, stop) in enumerate(
-        zip(leaves, [*runs.starts, 0], [*runs.starts[1:], len(written.roles), 0], strict=False)
-    ):
-        parts[row // _ROWS].append(_leaf(written, sign, range(start, stop), row % _ROWS * _ROW))
-    for sign, node, below in joints:
-        x = round(_TWIGS + step * node.column)
-        for part in below:
+    leaders, branches, nodes = [""] * count, [""] * count, [""] * count
+    runs = [range(start, stop) for start, stop in pairwise([*analysis.runs.starts, len(analysis.chords)])]
+    for row, sign in enumerate(leaves):
+        chords = runs[row] if row < len(runs) else range(0)
+        nodes[row // _ROWS] += _leaf(analysis, sign, chords, row % _ROWS * _ROW)
+    for sign, node, upper, lower in joints:
+        x = round(_TREE + column_width * node.column)
+        for part in (upper, lower):
             if part.column < node.column:
-                lines[part.y // height].append(f"M{_TWIGS + step * part.column:.0f} {part.y % height}H{x}")
-        top, bottom = below[0].y, below[1].y
-        for tile in range(top // height, bottom // height + 1):
-            lines[tile].append(f"M{x} {max(top - tile * height, 0)}V{min(bottom - tile * height, height)}")
-        leaders[node.y // height].append(f"M{x} {node.y % height}H{_RESULTS - 3}")
-        parts[node.y // height].append(_joint(sign, x, node.y % height))
+                tile, y = divmod(part.y, _HEIGHT)
+                branches[tile] += f"M{_TREE + column_width * part.column:.0f} {y}H{x}"
+        for tile in range(upper.y // _HEIGHT, lower.y // _HEIGHT + 1):
+            top = tile * _HEIGHT
+            branches[tile] += f"M{x} {max(upper.y - top, 0)}V{min(lower.y - top, _HEIGHT)}"
+        tile, y = divmod(node.y, _HEIGHT)
+        leaders[tile] += f"M{x} {y}H{_RESULTS - 3}"
+        nodes[tile] += _joint(sign, x, y)
+
     for tile in range(count):
         rows = min(len(leaves) - tile * _ROWS, _ROWS)
-        paths = f'<path class="leader" d="{"".join(leaders[tile])}"/><path class="branch" d="{"".join(lines[tile])}"/>'
-        yield Tile(paths + "".join(parts[tile]), rows * _ROW)
+        lines = f'<path class="leader" d="{leaders[tile]}"/><path class="branch" d="{branches[tile]}"/>'
+        yield Tile(lines + nodes[tile], rows * _ROW)
 
 
-def _placed(derivation: Sign) -> tuple[list[Sign], list[tuple[Sign, _Node, tuple[_Node, _Node]]]]:
-    """The leaves in order, and each combinator with its own place and those of its parts."""
-    leaves, joints = list[Sign](), []
+def _placed(derivation: Sign) -> tuple[list[Sign], list[_Joint]]:
+    """The leaves in order, and the combinators from the chords up."""
+    leaves: list[Sign] = []
+    joints = []
     pending: list[tuple[_Node, int]] = []  # each finished part, with its last row
     for sign in reversed(list(derivation.nodes())):
         if not sign.parts:
-            pending.append((_Node(_ROW * len(leaves) + 7), len(leaves)))
+            row = len(leaves)
+            pending.append((_Node(_ROW * row + _LEAF_Y), row))
             leaves.append(sign)
             continue
-        (above, row), (below, last) = pending[-2:]
-        column = max(above.column + above.down, below.column + below.up, min(above.column, below.column) + 1)
-        node = _Node(_ROW * row + 21, column, above.column == column, below.column == column)
-        joints.append((sign, node, (above, below)))
-        pending[-2:] = [(node, last)]
+        lower, last_row = pending.pop()
+        upper, row = pending.pop()
+        column = _column(upper, lower)
+        node = _Node(_ROW * row + _JOINT_Y, column, upper.column == column, lower.column == column)
+        joints.append(_Joint(sign, node, upper, lower))
+        pending.append((node, last_row))
     return leaves, joints
+
+
+def _column(upper: _Node, lower: _Node) -> int:
+    """The first in which two parts can join. It may be one part's own, unless that has a line on the side between."""
+    clear_of_upper = upper.column + 1 if upper.down else upper.column
+    clear_of_lower = lower.column + 1 if lower.up else lower.column
+    return max(clear_of_upper, clear_of_lower, min(upper.column, lower.column) + 1)
 
 
 @lru_cache(maxsize=4096)
@@ -79,25 +113,26 @@ def _name(category: Category) -> str:
     return engraved(str(category))
 
 
-def _leaf(written: Written, sign: Sign, chords: range, y: int) -> str:
-    """A silent target has no chord."""
-    played = isinstance(sign.origin, Entry)
-    symbol = engraved(written.analysis.chart.chords[chords[0]].symbol) if played else "(open)"
+def _leaf(analysis: Analysis, sign: Sign, chords: range, y: int) -> str:
+    """A held chord's bar, symbol, entry and category. The silent target of an open ending has no chord."""
+    bar, symbol = "", "(open)"
+    if isinstance(sign.origin, Entry):
+        record = analysis.chords[chords[0]]
+        bar, symbol = text(str(record.bar), _BAR, 11, "bar"), engraved(record.chord.symbol)
     return (
         f'<g class="leaf" data-i="{numbers(chords)}" transform="translate(0 {y})">'
-        f'<rect width="{_TWIGS}" height="{_ROW - 4}" rx="4"/>'
-        + (text(str(written.bar_numbers[chords[0]]), 24, 11, "bar") if played else "")
-        + fitted(symbol, 29, 12, "symbol", 12, 56)
-        + fitted(sign.origin.name, 89, 11, "entry", 10, _TWIGS - 91)
-        + fitted(_name(sign.category), 89, 22, "category", 9.5, _TWIGS - 84)
-        + "</g>"
+        f'<rect width="{_TREE}" height="{_ROW - 4}" rx="4"/>{bar}'
+        f"{fitted(symbol, _SYMBOL, 12, 'symbol', _SYMBOL_SIZE, _ENTRY - _SYMBOL - 4)}"
+        f"{fitted(sign.origin.name, _ENTRY, 11, 'entry', _ENTRY_SIZE, _TREE - _ENTRY - 2)}"
+        f"{fitted(_name(sign.category), _ENTRY, 22, 'category', _CATEGORY_SIZE, _TREE - _ENTRY + 5)}</g>"
     )
 
 
 def _joint(sign: Sign, x: int, y: int) -> str:
+    """A combinator's label in a circle, and the category that it gives."""
     label = getattr(sign.origin, "label", "")
     return (
         f'<g class="joint" transform="translate({x} {y})"><title>{escape(sign.origin.name)}</title>'
-        f'<circle r="8"/>{fitted(label, 0, 3, "label", 9, 14)}'
-        f"{fitted(_name(sign.category), _RESULTS - x, 3, 'category', 9.5, TILE - _RESULTS)}</g>"
+        f'<circle r="8"/>{fitted(label, 0, 3, "label", _LABEL_SIZE, 14)}'
+        f"{fitted(_name(sign.category), _RESULTS - x, 3, 'category', _CATEGORY_SIZE, TILE - _RESULTS)}</g>"
     )
