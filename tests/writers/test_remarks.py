@@ -1,0 +1,44 @@
+"""The page says what the terminal says, but once for a repeated bar."""
+
+import html
+import re
+
+import jazzhmm
+from jazzhmm.music.key import MINOR, Key
+from jazzhmm.writers.drawing.pen import engraved
+from jazzhmm.writers.remarks import short_key_name
+
+
+def on_the_page(analysis, style):
+    part = re.search(rf'(?s)<details class="{style}".*?</details>', jazzhmm.render(analysis, "html"))[0]
+    return [html.unescape(item) for item in re.findall("<li>(.*?)</li>", part)]
+
+
+def on_the_terminal(text):
+    return re.findall(r"^bar (\d+) +(\S+) +(.*)", text.replace("\n" + " " * 10, " "), re.M)
+
+
+def test_the_notes_are_the_same():
+    analysis = jazzhmm.analyse("Cmaj7 | Dm7 G7 | Em7 A7 | Dm7 Db7 | Cmaj7 | Dm7 G7")
+    notes = on_the_terminal(jazzhmm.render(analysis, "text"))
+    assert [bar for bar, _, _ in notes] == ["2", "4", "6"]
+    assert on_the_page(analysis, "remarks") == [engraved(f"Bar {bar}, {chord}: {role}") for bar, chord, role in notes]
+
+
+def test_a_repeated_bar_has_one_note_on_the_page():
+    analysis = jazzhmm.analyse("|: Cmaj7 | Dm7 Db7 | Cmaj7 | Cmaj7 :|")
+    assert [bar for bar, _, _ in on_the_terminal(jazzhmm.render(analysis, "text"))] == ["2", "6"]
+    assert [note.split(":")[0] for note in on_the_page(analysis, "remarks")] == ["Bar 2, D♭7"]
+
+
+def test_another_reading_differs_on_the_same_chords():
+    analysis = jazzhmm.analyse("Cmaj7 | Em7 A7 | Dm7 Db7 | Cmaj7", top=3)
+    _, *readings = jazzhmm.render(analysis, "text").split("\nReading ")
+    expected = [[(bar, engraved(chord)) for bar, chord, _ in on_the_terminal(text)] for text in readings]
+    assert [re.findall(r"bar (\d+), (\S+):", line) for line in on_the_page(analysis, "readings")] == expected
+    assert all(expected)
+
+
+def test_a_keys_short_name_is_spelt_as_the_tune_is():
+    analysis = jazzhmm.analyse("Gbmaj7 | Abm7 Db7 | Gbmaj7")
+    assert [short_key_name(analysis, key) for key in (Key(6), Key(7, MINOR))] == ["Gb", "Gm"]
