@@ -1,7 +1,6 @@
 """`jazzhmm evaluate`"""
 
 import json
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -55,10 +54,10 @@ def evaluate(
     baseline = None if against is None else jazzhmm.load_grammar(None if against == "packaged" else against)
     also_train = [tune for extra in extras for tune in jazzhmm.load_corpus(extra)]
 
+    from jazzhmm.cli.progress import Progress
     from jazzhmm.evaluation.crossvalidation import cross_validate
 
-    steps, hidden = len(tunes) * (2 if baseline else 1), not sys.stderr.isatty()
-    with click.progressbar(length=steps, label="Cross-validating", file=sys.stderr, hidden=hidden) as bar:
+    with Progress(len(tunes) * (2 if baseline else 1), "tunes scored") as progress:
         evaluation = cross_validate(
             tunes,
             systems or SYSTEMS,
@@ -69,7 +68,7 @@ def evaluate(
             learning=learning,
             split=split,
             also_train=also_train,
-            progress=bar.update,
+            progress=progress.advance,
         )
 
     from jazzhmm.evaluation.report import as_text, summarise

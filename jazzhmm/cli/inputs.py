@@ -27,7 +27,10 @@ class Inputs:
         self.status = 0
         self.files: list[str] = []
         self.progress = Progress()
-        self._named, self._typed, self._wanted, self._format = set(names), typed, Wanted(songs), format_name
+        self._named = set(names)
+        self._typed = typed
+        self._wanted = Wanted(songs)
+        self._format = format_name
         for name in names:
             try:
                 self.files += [name] if name == "-" else sources(name)
@@ -36,19 +39,19 @@ class Inputs:
 
     def tunes(self) -> Iterator[Tune]:
         """The tunes that were asked for, not yet read."""
-        inputs = [*((name, None) for name in self.files), *(("--chords", text) for text in self._typed)]
+        inputs: list[tuple[str, str | None]] = [(name, None) for name in self.files]
+        inputs += [("--chords", text) for text in self._typed]
         self.progress.total = len(inputs)
         for name, text in inputs:
             try:
                 for number, tune in enumerate(self._find(name, text)):
-                    self.progress.total += 0 if number else tune.among - 1
+                    if number == 0:  # until now, this input counted as one tune
+                        self.progress.total += tune.among - 1
                     if self._wanted.picks(tune.title):
                         yield tune
                     self.progress.advance()
             except JazzError as error:
-                chords = text is None and not os.path.exists(name) and is_chord(name.strip("| ").split(" ")[0])
-                status = UNREADABLE if name in self._named and not isinstance(error, ChartError) else INCOMPLETE
-                self.fail(JazzError(f"{error}; typed chords go after --chords") if chords else error, status)
+                self._fail_to_open(name, error, is_file=text is None)
                 self.progress.advance()
         self.progress.clear()
         for missing in self._wanted.missing():
@@ -61,7 +64,16 @@ class Inputs:
             return find_tunes(read_stream(sys.stdin.buffer, "standard input"), "standard input", self._format)
         return tunes_at(name, self._format)
 
+    def _fail_to_open(self, name: str, error: JazzError, is_file: bool) -> None:
+        """A file that was named and cannot be read is worse than a faulty chart, or a stray file in a folder."""
+        status = UNREADABLE if name in self._named and not isinstance(error, ChartError) else INCOMPLETE
+        first_word = name.strip("| ").split(" ")[0]
+        if is_file and not os.path.exists(name) and is_chord(first_word):
+            error = JazzError(f"{error}; typed chords go after --chords")
+        self.fail(error, status)
+
     def fail(self, error: JazzError, status: int) -> None:
+        """Name a failure, and raise the exit status to at least `status`."""
         self.progress.clear()
         complain(error)
         self.status = max(self.status, status)

@@ -1,37 +1,64 @@
 """How far a long job has come, on standard error. A short one shows nothing."""
 
+import os
 import sys
 from time import monotonic
+from typing import TYPE_CHECKING, Self
 
 import click
 
+if TYPE_CHECKING:
+    from jazzhmm.cli.progress_bar import ProgressBar
+
 PATIENCE = 2.0  # seconds before the first report
-_PAUSES = {True: 0.1, False: 5.0}  # between reports, on a terminal and in a log
+_TERMINAL_PAUSE, _LOG_PAUSE = 0.1, 5.0  # seconds between reports
 
 
 class Progress:
-    """`total` may grow as files are opened. A terminal has one line rewritten, and a log gets one now and then."""
+    """A terminal gets a bar, and a log gets a line now and then. `total` may grow as files are opened.
 
-    def __init__(self) -> None:
-        self.total = 0
+    The clock starts with a `with` block, or else with the first step, which may have waited for a model to load.
+    """
+
+    def __init__(self, total: int = 0, unit: str = "tunes") -> None:
+        self.total = total
         self.hidden = False
+        self._unit = unit
         self._done = 0
-        self._due = 0.0
-        self._terminal = sys.stderr.isatty()
-        self._shown = ""
+        self._due: float | None = None
+        self._bar: ProgressBar | None = None
 
-    def advance(self) -> None:
-        self._done += 1
-        self._due = self._due or monotonic() + PATIENCE  # from the first tune, which waits for the model to load
-        if monotonic() >= self._due and self._done < self.total and not self.hidden:
-            self._due = monotonic() + _PAUSES[self._terminal]
-            self.clear()
-            line = f"jazzhmm: {self._done:,} of {self.total:,} tunes"
-            click.echo(line, err=True, nl=not self._terminal)
-            self._shown = line if self._terminal else ""
+    def __enter__(self) -> Self:
+        self._due = monotonic() + PATIENCE
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def advance(self, steps: int = 1) -> None:
+        """Count what is done, and report it if a report is due."""
+        self._done += steps
+        now = monotonic()
+        if self._due is None:
+            self._due = now + PATIENCE
+        if now < self._due or self._done >= self.total or self.hidden:
+            return
+        words = f"jazzhmm: {self._done:,} of {self.total:,} {self._unit}"
+        if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+            self._draw(words)
+            self._due = now + _TERMINAL_PAUSE
+        else:
+            click.echo(words, err=True)
+            self._due = now + _LOG_PAUSE
 
     def clear(self) -> None:
-        """Make way for another message."""
-        if self._shown:
-            click.echo(f"\r{' ' * len(self._shown)}\r", err=True, nl=False)
-            self._shown = ""
+        """Make way for another message. The bar returns with the next report."""
+        if self._bar:
+            self._bar.hide()
+
+    def _draw(self, words: str) -> None:
+        if not self._bar:
+            from jazzhmm.cli.progress_bar import ProgressBar
+
+            self._bar = ProgressBar()
+        self._bar.show(words, self._done, self.total)

@@ -1,6 +1,11 @@
+import io
 import json
+import re
+import sys
+import warnings
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -66,3 +71,64 @@ def test_a_readers_warning_is_shown_once():
 def test_a_long_job_shows_its_progress(monkeypatch):
     monkeypatch.setattr(progress, "PATIENCE", 0)
     assert run(LINK, "--chords", "C")[2].startswith("jazzhmm: 1 of 6 tunes\n")
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+    def screen(self):
+        """The lines that are left once the cursor has moved and erased as it was told."""
+        lines, row = [""], 0
+        for token in re.findall(r"\x1b\[[?\d;]*\w|[^\r]", self.getvalue()):
+            if token == "\n":
+                row += 1
+                lines.append("")
+            elif token == "\x1b[1A":
+                row -= 1
+            elif token == "\x1b[2K":
+                lines[row] = ""
+            elif len(token) == 1:
+                lines[row] += token
+        return "\n".join(lines).rstrip().splitlines()
+
+
+def on_a_terminal(monkeypatch, patience):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    monkeypatch.setattr(progress, "PATIENCE", patience)
+    monkeypatch.setattr(progress, "_TERMINAL_PAUSE", 0)
+    return sys.stderr
+
+
+def test_a_short_job_shows_no_bar(monkeypatch):
+    terminal = on_a_terminal(monkeypatch, 60)
+    with progress.Progress(3) as job:
+        job.advance()
+    assert terminal.getvalue() == ""
+
+
+@pytest.mark.filterwarnings("always")
+def test_the_bar_makes_way_for_messages_and_warnings(monkeypatch):
+    terminal = on_a_terminal(monkeypatch, 0)
+    monkeypatch.setattr(warnings, "showwarning", lambda message, *_: print(message, file=terminal))
+    with progress.Progress(9, "[b]tunes") as job:
+        job.advance()
+        job.advance()
+        (bar,) = terminal.screen()
+        assert bar.startswith("jazzhmm: 2 of 9 [b]tunes ━")
+        job.clear()
+        print("a message", file=terminal)
+        job.advance()
+        warnings.warn("a warning", stacklevel=1)
+        job.advance()
+        assert terminal.screen()[2].startswith("jazzhmm: 4 of 9")
+    assert terminal.screen() == ["a message", "a warning"]
+
+
+def test_the_bar_goes_when_its_command_ends(monkeypatch):
+    terminal = on_a_terminal(monkeypatch, 0)
+    with click.Context(main):
+        progress.Progress(9).advance()
+        assert terminal.screen()
+    assert terminal.screen() == []
