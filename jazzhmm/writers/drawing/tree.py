@@ -49,9 +49,10 @@ class _Joint(NamedTuple):
 
 def draw_tree(analysis: Analysis) -> Iterator[Tile]:
     """A tile for every few rows, and none without a parse."""
-    if not (analysis.derivation and analysis.runs):
+    derivation = analysis.derivation  # which is built each time that it is asked for
+    if not derivation:
         return
-    leaves, joints = _placed(analysis.derivation)
+    leaves, joints = _placed(derivation)
     columns = max([joint.node.column for joint in joints], default=1)
     column_width = min(_WIDEST_COLUMN, _TREE_WIDTH / columns)
 
