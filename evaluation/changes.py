@@ -5,8 +5,8 @@ from typing import Any
 
 from jazzhmm.errors import counted
 from jazzhmm.evaluation.blocks import CONFUSIONS, LABELS, TEST_HEADER, Block, Heading, Plot, Table, tested
+from jazzhmm.evaluation.limits import SIGNIFICANT
 
-_SIGNIFICANT = 0.05
 _CHORDS = 4  # of each tune, where lists are cut short
 
 
@@ -16,7 +16,7 @@ def change_blocks(summary: dict[str, Any], shown: int | None) -> Iterator[Block]
     for name, system in against["systems"].items():
         yield Heading(f"{name}: {summary['grammar']} against {against['grammar']}")
         if not (system["better"] or system["worse"] or system["level"]):
-            yield ["No analysis changed."]
+            yield ["No analysis changed.", *_limits(system)]
         elif twin := next((other for other, figures in reported.items() if figures == system), None):
             yield [f"The same as {twin}."]
         else:
@@ -34,19 +34,26 @@ def _metrics(system: dict[str, Any]) -> Iterator[Block]:
         changes["F, where both derive"] = system["f_without_added"]
     rows = [[label, f"{c['before']:.2f}", f"{c['after']:.2f}", *tested(c)] for label, c in changes.items()]
     yield Table([["metric", "before", "after", "change", *TEST_HEADER], *rows], range(1, 6))
+    tunes = f"{counted(len(system['better']), 'tune')} got better and {len(system['worse'])} worse"
+    if system["level"]:
+        tunes += f", and {len(system['level'])} changed but scored the same"
     yield [
         f"F shows {_verdict(system['f'])}, and dependency F {_verdict(system['dependency_f'])}"
-        f" (paired test, p < {_SIGNIFICANT}).",
-        f"{counted(len(system['better']), 'tune')} got better and {len(system['worse'])} worse"
-        + f", and {len(system['level'])} changed but scored the same" * bool(system["level"])
-        + ".",
+        f" (paired test, at the {SIGNIFICANT:.0%} level).",
+        f"{tunes}.",
+        *_limits(system),
     ]
     figures = {label: (change["change"], change["interval"]) for label, change in changes.items()}
     yield Plot("The change in each metric, with its 95% interval", "interval_figure", (figures, "change", True))
 
 
+def _limits(system: dict[str, Any]) -> list[str]:
+    """Those of the first release's evaluations were not recorded."""
+    return [f"Limit: {limit}." for limit in system.get("limits", ())]
+
+
 def _verdict(change: dict[str, Any]) -> str:
-    if change["p"] >= _SIGNIFICANT:
+    if change["p"] >= SIGNIFICANT:
         return "no significant change"
     return f"a significant {'gain' if change['change'] > 0 else 'loss'}"
 
@@ -60,7 +67,8 @@ def _tunes(system: dict[str, Any], shown: int | None) -> Iterator[Block]:
             if shown and len(chords) > _CHORDS + 1:
                 chords[_CHORDS:] = [["", f"{len(chords) - _CHORDS} more", "", "", ""]]
             first = [tune["title"], f"{tune['before']['f']:.1f} to {tune['after']['f']:.1f}"]
-            rows += [[*(["", ""] if number else first), *chord] for number, chord in enumerate(chords)]
+            rows.append([*first, *chords[0]])
+            rows += [["", "", *chord] for chord in chords[1:]]
         if tunes:
             yield Table(rows, (1, 2))
         if shown and len(tunes) > shown:

@@ -1,21 +1,29 @@
 """Two grammars, or two systems, compared tune by tune. The results are JSON data."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from jazzhmm.analysis.record import ChordAnalysis
+from jazzhmm.arrays import Floats
+from jazzhmm.ccg.matching import match_entries
 from jazzhmm.corpora.gold import ADDED, Gold
 from jazzhmm.evaluation.crossvalidation import Evaluation, TuneScore
+from jazzhmm.evaluation.limits import limits
 from jazzhmm.evaluation.uncertainty import f_share, paired_change
-from jazzhmm.parsing.lattice import Floats
 
 Scores = Sequence[TuneScore]
 
 _STRENGTH = ("best", "backoff", "parser", "grammarless")
+_NO_GAIN = (0, 0, 0)
+
+
+class _ChangedTune(NamedTuple):
+    gains: tuple[float, ...]  # in F, then dependency F, then entries
+    fields: dict[str, Any]
 
 
 # What a tune earns in each metric, and out of how much.
@@ -34,14 +42,16 @@ def shares(scores: Scores, metric: str) -> Floats:
     return np.array([*map(METRICS[metric], scores)], dtype=float)
 
 
-def confusions(scores: Scores, gold: Sequence[Gold]) -> Counter[tuple[str, str]]:
-    """How often each annotated entry was taken for another."""
-    return Counter(
-        (wanted, role.entry.name)
-        for score, tune in zip(scores, gold, strict=True)
-        for wanted, role in zip(tune.entries, score.analysis.chords, strict=True)
-        if role.entry and role.entry.name != wanted
-    )
+def confusions(
+    scores: Scores, gold: Sequence[Gold], names: Mapping[str, str] | None = None
+) -> Counter[tuple[str, str]]:
+    """How often each annotated entry was taken for another. `names` turns the scores' names into the gold's."""
+    found: Counter[tuple[str, str]] = Counter()
+    for score, tune in zip(scores, gold, strict=True):
+        for wanted, record in zip(tune.entries, score.analysis.chords, strict=True):
+            if record.entry and (given := (names or {}).get(record.entry.name, record.entry.name)) != wanted:
+                found[wanted, given] += 1
+    return found
 
 
 def between_systems(evaluation: Evaluation) -> list[dict[str, Any]]:
@@ -54,26 +64,37 @@ def between_systems(evaluation: Evaluation) -> list[dict[str, Any]]:
 
 
 def between_grammars(before: Evaluation, after: Evaluation) -> dict[str, Any]:
+    """Entries go by the new grammar's names on both sides, so renaming one is no change."""
+    names = match_entries(before.grammar, after.grammar)
+    systems = {system: _between(before, after, system, names) for system in after.systems}
+    return {"grammar": before.grammar.source, "systems": systems}
+
+
+def _between(before: Evaluation, after: Evaluation, system: str, names: Mapping[str, str]) -> dict[str, Any]:
     """`f_without_added` leaves out the tunes whose gold is the new grammar's own, as they are bound to favour it."""
+    old, new = before.systems[system], after.systems[system]
     added = {departure.place for departure in after.departures if departure.effect == ADDED}
     shared = [place for place in range(len(after.gold)) if place not in added]
-    systems = {}
-    for name, new in after.systems.items():
-        old = before.systems[name]
-        tunes = sorted(_changed_tunes(old, new, after.gold), key=lambda tune: tune[0])
-        wrong = [confusions(scores, after.gold) for scores in (old, new)]
-        pairs = sorted(wrong[0] | wrong[1], key=lambda pair: (-wrong[1][pair], -wrong[0][pair]))
-        rest = [[scores[place] for place in shared] for scores in (old, new)]
-        systems[name] = {
-            **{metric: _change(old, new, metric) for metric in METRICS},
-            "f_without_added": _change(rest[0], rest[1], "f") if added and len(shared) > 1 else None,
-            "better": [tune for gain, tune in reversed(tunes) if gain > (0, 0, 0)],
-            "worse": [tune for gain, tune in tunes if gain < (0, 0, 0)],
-            "level": [tune for gain, tune in tunes if gain == (0, 0, 0)],
-            "confusions": [{"gold": p[0], "found": p[1], "before": wrong[0][p], "after": wrong[1][p]} for p in pairs],
-            "f_before": [score.tonal_space.f for score in old],
-        }
-    return {"grammar": before.grammar.source, "systems": systems}
+    without_added = None
+    if added and len(shared) > 1:
+        without_added = _change([old[place] for place in shared], [new[place] for place in shared], "f")
+
+    tunes = sorted(_changed_tunes(old, new, after.gold, names), key=lambda tune: tune.gains)
+    wrong_before, wrong_after = confusions(old, after.gold, names), confusions(new, after.gold)
+    pairs = sorted(wrong_before | wrong_after, key=lambda pair: (-wrong_after[pair], -wrong_before[pair]))
+    return {
+        **{metric: _change(old, new, metric) for metric in METRICS},
+        "f_without_added": without_added,
+        "limits": list(limits(before, after, system, len(tunes))),
+        "better": [tune.fields for tune in reversed(tunes) if tune.gains > _NO_GAIN],
+        "worse": [tune.fields for tune in tunes if tune.gains < _NO_GAIN],
+        "level": [tune.fields for tune in tunes if tune.gains == _NO_GAIN],
+        "confusions": [
+            {"gold": gold, "found": found, "before": wrong_before[gold, found], "after": wrong_after[gold, found]}
+            for gold, found in pairs
+        ],
+        "f_before": [score.tonal_space.f for score in old],
+    }
 
 
 def _change(before: Scores, after: Scores, metric: str) -> dict[str, Any]:
@@ -81,25 +102,29 @@ def _change(before: Scores, after: Scores, metric: str) -> dict[str, Any]:
 
 
 def _changed_tunes(
-    before: Scores, after: Scores, gold: Sequence[Gold]
-) -> Iterator[tuple[tuple[float, ...], dict[str, Any]]]:
-    """Each tune whose analysis changed, with its gains in F, then dependency F, then entries."""
+    before: Scores, after: Scores, gold: Sequence[Gold], names: Mapping[str, str]
+) -> Iterator[_ChangedTune]:
     for place, (old, new, tune) in enumerate(zip(before, after, gold, strict=True)):
-        chords = list(_changed_chords(old, new, tune))
+        chords = list(_changed_chords(old, new, tune, names))
         if chords or old.analysis.path != new.analysis.path:
-            figures = [(score.tonal_space.f, score.dependencies.f, score.tags.recall) for score in (old, new)]
-            sides = [dict(zip(("f", *PARSED), side, strict=True)) for side in figures]
-            found = {"place": place, "title": tune.chart.title, "before": sides[0], "after": sides[1], "chords": chords}
-            yield tuple(b - a for a, b in zip(*figures, strict=True)), found
+            was, now = _figures(old), _figures(new)
+            fields = {"place": place, "title": tune.chart.title, "before": was, "after": now, "chords": chords}
+            yield _ChangedTune(tuple(now[metric] - was[metric] for metric in now), fields)
 
 
-def _changed_chords(old: TuneScore, new: TuneScore, tune: Gold) -> Iterator[dict[str, Any]]:
-    def described(role: ChordAnalysis) -> dict[str, Any]:
-        entry, function = role.entry and role.entry.name, role.function
-        return {"entry": entry, "function": function, "resolves_to": role.resolves_to}
+def _figures(score: TuneScore) -> dict[str, float]:
+    return {"f": score.tonal_space.f, "dependency_f": score.dependencies.f, "tag_accuracy": score.tags.recall}
 
-    sides = (map(described, score.analysis.chords) for score in (old, new))
-    rows = zip(tune.chart.chords, tune.chart.positions(), tune.entries, *sides, strict=True)
-    for index, (chord, (bar, _), wanted, before, after) in enumerate(rows):
+
+def _changed_chords(old: TuneScore, new: TuneScore, tune: Gold, names: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+    def described(record: ChordAnalysis, entry: str | None) -> dict[str, Any]:
+        return {"entry": entry, "function": record.function, "resolves_to": record.resolves_to}
+
+    for index, (was, now, wanted) in enumerate(
+        zip(old.analysis.chords, new.analysis.chords, tune.entries, strict=True)
+    ):
+        before = described(was, names.get(was.category or "", was.category))
+        after = described(now, now.category)
         if before != after:
-            yield {"chord": index, "bar": bar, "symbol": chord.symbol, "gold": wanted, "before": before, "after": after}
+            symbol = now.chord.symbol
+            yield {"chord": index, "bar": now.bar, "symbol": symbol, "gold": wanted, "before": before, "after": after}

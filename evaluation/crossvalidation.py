@@ -1,25 +1,24 @@
 """Ten-fold cross-validation: each tune is analysed by a model that was trained without it."""
 
-import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
 from jazzhmm.analysis.result import Analysis
-from jazzhmm.analysis.systems import analyse
-from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.ccg.loader import load_grammar
+from jazzhmm.analysis.systems import ADAPTIVE, analyse, backed_off
+from jazzhmm.ccg.grammar import Grammar, load_grammar
+from jazzhmm.corpora.annotated import AnnotatedTune
 from jazzhmm.corpora.gold import Departure, Gold, baseline_gold
 from jazzhmm.corpora.reference import is_reference
-from jazzhmm.corpora.tune import AnnotatedTune
-from jazzhmm.errors import CorpusError, JazzWarning, ModelError, counted
+from jazzhmm.errors import CorpusError, ModelError, counted
 from jazzhmm.evaluation import metrics
 from jazzhmm.evaluation.folds import divided
 from jazzhmm.evaluation.metrics import Tally
 from jazzhmm.files import StrPath
 from jazzhmm.models.model import Model
 from jazzhmm.options import SYSTEMS, Learning, ParserOptions, Smoothing
+from jazzhmm.parsing.parser import is_pruned
 
 
 class TuneScore(NamedTuple):
@@ -53,6 +52,7 @@ class Evaluation:
     extra: int
     departures: Sequence[Departure] = ()
     against: "Evaluation | None" = None
+    warnings: tuple[str, ...] = ()
 
 
 def score(tune: Gold, analysis: Analysis) -> TuneScore:
@@ -91,28 +91,47 @@ def cross_validate(
         raise CorpusError("cross-validation needs at least two tunes")
     grammar, baseline, names = load_grammar(grammar), load_grammar(against), list(dict.fromkeys(systems))
     smoothing, options, learning = smoothing or Smoothing(), options or ParserOptions(), learning or Learning()
-    gold, departures = baseline_gold(tunes, grammar, baseline)
-    folds = list(divided(gold, split, baseline_gold(also_train, grammar, baseline)[0]))
-    if withheld := max(fold.withheld for fold in folds):
-        message = f"up to {counted(withheld, 'extra tune')} went unused in a fold, for being too like a test tune"
-        warnings.warn(message, JazzWarning, stacklevel=2)
+    gold, extra = baseline_gold(tunes, grammar, baseline), baseline_gold(also_train, grammar, baseline)
 
-    def run(grammar: Grammar) -> Evaluation:
+    def run(grammar: Grammar, tunes_in_its_terms: list[Gold], extra_tunes: list[Gold]) -> Evaluation:
         scores: dict[int, dict[str, TuneScore]] = {}
-        tags = []
-        for fold in folds:
+        tags, withheld = [], 0
+        for fold in divided(tunes_in_its_terms, split, extra_tunes):
             model = Model.fit(fold.training, grammar, smoothing, learning if "best" in names else None)
+            withheld = max(withheld, fold.withheld)
             for place in fold.tests:
-                tune = gold[place]
+                tune = tunes_in_its_terms[place]
                 scores[place] = {a.system: score(tune, a) for a in _analyses(tune, names, model, options)}
-                if {*names} & {"parser", "backoff"}:
+                if any(name in ADAPTIVE for name in names):
                     tags.append(metrics.tags(tune.entries, _best_entries(tune, model)))
                 progress(1)
-        ordered = {name: [scores[place][name] for place in range(len(gold))] for name in names}
-        settings = grammar, smoothing, options, learning, split, len(also_train)
-        return Evaluation(ordered, gold, metrics.summed(tags) if tags else None, is_reference(tunes), *settings)
+        unused = f"up to {counted(withheld, 'extra tune')} went unused in a fold, for being too like a test tune"
+        return Evaluation(
+            systems={name: [scores[place][name] for place in sorted(scores)] for name in names},
+            gold=tunes_in_its_terms,
+            tags=metrics.summed(tags) if tags else None,
+            reference=is_reference(tunes),
+            grammar=grammar,
+            smoothing=smoothing,
+            options=options,
+            learning=learning,
+            split=split,
+            extra=len(also_train),
+            warnings=(unused,) if withheld else (),
+        )
 
-    return replace(run(grammar), departures=departures, against=None if against is None else run(baseline))
+    found = run(grammar, gold.tunes, extra.tunes)
+    return replace(
+        found,
+        departures=gold.departures,
+        against=None if against is None else run(baseline, gold.baseline_tunes, extra.baseline_tunes),
+        warnings=(*gold.warnings, *extra.warnings, *found.warnings, *_of_grammar(grammar, names)),
+    )
+
+
+def _of_grammar(grammar: Grammar, systems: Collection[str]) -> tuple[str, ...]:
+    pruned = any(is_pruned(grammar, name in ADAPTIVE) for name in systems if name != "grammarless")
+    return grammar.tables.warnings if pruned else ()
 
 
 def _analyses(tune: Gold, systems: Collection[str], model: Model, options: ParserOptions) -> Iterator[Analysis]:
@@ -122,8 +141,7 @@ def _analyses(tune: Gold, systems: Collection[str], model: Model, options: Parse
     def by(system: str) -> Analysis:
         if system != "backoff":
             return analyse(tune.chart, system, model=model, options=options)
-        parsed = by("parser")
-        return replace(parsed if parsed.path else by("grammarless"), system=system, warnings=parsed.warnings)
+        return backed_off(replace(by("parser"), system=system), model)
 
     return map(by, systems)
 

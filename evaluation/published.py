@@ -19,3 +19,6 @@ NOTE = {
 # The best system of his thesis, St+PCCG
 RECORD = Published(90.18, 92.79, 91.47)
 RECORD_DEPENDENCY_F = 89.48
+
+# Its grammarless one, HmmPath
+THESIS_GRAMMARLESS = Published(77.44, 84.87, 80.98)

@@ -9,9 +9,9 @@ from jazzhmm.evaluation import published
 from jazzhmm.evaluation.blocks import Block, Heading, Plot, Table
 from jazzhmm.evaluation.calibration import calibration
 from jazzhmm.evaluation.comparison import METRICS, between_grammars, between_systems, confusions, shares
+from jazzhmm.evaluation.contents import blocks
 from jazzhmm.evaluation.crossvalidation import Evaluation, TuneScore
 from jazzhmm.evaluation.folds import folds
-from jazzhmm.evaluation.sections import blocks
 from jazzhmm.evaluation.uncertainty import f_interval, per_cent
 from jazzhmm.version import EVALUATION_FORMAT
 from jazzhmm.writers.terminal import printable, table
@@ -41,8 +41,17 @@ def summarise(evaluation: Evaluation, corpus: str) -> dict[str, Any]:
         "systems": systems,
         "system_differences": between_systems(evaluation),
         "departures": [departure._asdict() for departure in evaluation.departures],
-        "against": evaluation.against and between_grammars(evaluation.against, evaluation),
+        "against": _against(evaluation.against, evaluation, corpus) if evaluation.against else None,
+        "warnings": list(evaluation.warnings),
     }
+
+
+def _against(before: Evaluation, after: Evaluation, corpus: str) -> dict[str, Any]:
+    found = between_grammars(before, after)
+    if corpus == "bundled":
+        for system in found["systems"].values():
+            system["limits"].append("the bundled corpus is model-labelled, and easier than the reference one")
+    return found
 
 
 def _system(scores: Sequence[TuneScore], gold: Sequence[Gold]) -> dict[str, Any]:

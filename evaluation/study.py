@@ -18,8 +18,8 @@ from jazzhmm.evaluation import metrics, plots
 from jazzhmm.evaluation.calibration import calibration
 from jazzhmm.evaluation.crossvalidation import TuneScore, score
 from jazzhmm.evaluation.folds import divided
+from jazzhmm.evaluation.markdown import print_table
 from jazzhmm.evaluation.metrics import Tally
-from jazzhmm.evaluation.tables import print_table
 from jazzhmm.files import replacing
 from jazzhmm.options import LEVERS, Learning, Smoothing
 
@@ -103,7 +103,8 @@ class Study:
             runs = self.runs(SPLITS[:2], extra, share)
             size, (f, dependency_f) = round(mean(run.training for run in runs)), _figures(runs)
             for points, wanted in zip(curves.values(), (not extra, share == 1), strict=True):
-                points += [(size, f)] * wanted
+                if wanted:
+                    points.append((size, f))
             yield size, extra, f, dependency_f
         _save(plots.svg(plots.learning_figure(curves)), folder / "learning-curve.svg")
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
+from jazzhmm.arrays import Floats
 from jazzhmm.evaluation.metrics import Tally
-from jazzhmm.parsing.lattice import Floats
 
 _BATCH = 200
 

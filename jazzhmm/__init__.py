@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from jazzhmm.analysis.result import Analysis as Analysis
     from jazzhmm.analysis.systems import analyse as analyse
     from jazzhmm.ccg.grammar import Grammar as Grammar
-    from jazzhmm.ccg.loader import load_grammar as load_grammar
+    from jazzhmm.ccg.grammar import load_grammar as load_grammar
     from jazzhmm.corpora import load_corpus as load_corpus
     from jazzhmm.errors import JazzError as JazzError
     from jazzhmm.models.model import Model as Model
@@ -41,7 +41,7 @@ _HOMES = {
     "analyse": "analysis.systems",
     "analyse_many": "analysis.batch",
     "load_corpus": "corpora",
-    "load_grammar": "ccg.loader",
+    "load_grammar": "ccg.grammar",
     "load_model": "models.storage",
     "read": "readers",
     "render": "writers",

@@ -56,23 +56,14 @@ def files_under(folder: str, endings: Container[str]) -> list[str]:
 
 def decode(data: bytes, name: str) -> str:
     """UTF-8, UTF-16 or Windows text, with every kind of line ending made a newline."""
-    text = _decoded(data)
-    if text is None or "\0" in text:
-        raise JazzError(f"{name}: not a text file; if it is one, save it with the UTF-8 encoding")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decoded(data: bytes) -> str | None:
-    with suppress(UnicodeError):
-        return data.decode()  # as ftfy would, but most files are UTF-8 and it is slow to import
-
     # Statistical detectors take short charts such as "C7 C°7" for the wrong encoding. This one has fixed rules.
     from ftfy import guess_bytes
 
     with suppress(UnicodeError):
         text, _ = guess_bytes(data)
-        return text
-    return None
+        if "\0" not in text:
+            return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    raise JazzError(f"{name}: not a text file; if it is one, save it with the UTF-8 encoding")
 
 
 def read_text(path: StrPath) -> str:

@@ -10,15 +10,13 @@ import numpy as np
 
 import jazzhmm
 from jazzhmm.ccg.categories import ATOMIC
-from jazzhmm.ccg.loader import parse_grammar
+from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.ccg.readings import Reading
 from jazzhmm.ccg.signs import Sign
 from jazzhmm.corpora import read_corpus
 from jazzhmm.music.chords import plain_chord
-from jazzhmm.music.pitch import NOTE_NAMES
-from jazzhmm.music.space import Dependency, Point, pitch_at
 from jazzhmm.options import Learning
-from jazzhmm.parsing.lattice import Lattice
+from jazzhmm.parsing.lattice import CLOSING, OPENING, Lattice
 from jazzhmm.readers import as_chart
 
 ROOT = Path(__file__).parent.parent
@@ -35,6 +33,18 @@ combinator elision "a cadence skips its last dominant"
       W /c X : f     Y-Z : a
       ---------------------- >E
         W-Z : f(leftonto(a))     if root(X) = root(Y) + V and function(Y) = T
+"""
+
+# A cadence that changes its function on the way, and a coordination of two functions.
+PRE = """
+entry Pre on maj "IV before V"    I:S /c V:D : λx. rightonto(x)
+"""
+RETROGRESSION = """
+combinator retrogression "V falls back to IV"
+   W /c X : f    Y /c Z : g
+   ------------------------ >R
+   W /c X ∩ Z : f & g    if X overlaps Z and function(W) = D and function(Y) = S
+                         and f ends cadential and g ends cadential
 """
 
 
@@ -77,65 +87,55 @@ def heads(sign):
     return {dependency.dependent: dependency.head for dependency in sign.interpret().dependencies}
 
 
-def points(rows):
-    """A path as the outside data writes it."""
-    return tuple(Point(row["x"], row["y"], row["function"], row["chord_index"]) for row in rows or ())
-
-
-def dependencies(rows):
-    def label(text):
-        return NOTE_NAMES[pitch_at(*map(int, text[1:-1].split(",")))] if text.startswith("<") else text
-
-    return tuple(Dependency(row["dependent"], row["head"], label(row["label"])) for row in rows or ())
-
-
 def reading(sign):
     return tuple(entry.name for entry in sign.entries()), sign.interpret().dependencies
 
 
 def all_readings(grammar, lattice):
-    """Each reading's score and depth of nesting, from every bracketing of every choice of entries.
+    """The scores that each reading uses and its depth of nesting, from every bracketing of every choice of entries.
 
-    It uses no table or normal form. Of a reading's derivations, the one that nests least is scored.
+    It uses no table or normal form. A use is an array's name in `Scores` and an index. Of a reading's derivations, the
+    one that nests least is scored, and of those the one with the fewest new combinators.
     """
-    n, scores = len(lattice.chords), lattice.arrays()
+    n, (_, contexts) = len(lattice.chords), lattice.arrays
+
+    def joining(rule, chord, last, before, after):
+        uses = [("events", (chord, lattice.event_of(rule.name)))] if rule.name in lattice.combinators else []
+        if chord < n - 1:
+            uses.append(("pairs", (contexts[chord], before, after)))
+            if rule.coordinates:
+                uses.append(("coordinations", (contexts[chord], before, after)))
+                uses += ("events", (chord, OPENING)), ("events", (last, CLOSING))
+        return uses
 
     @cache
     def derivations(start, columns):
         """A column may also be the sign of a silent target."""
         if len(columns) == 1:
             if start == n:
-                return [(columns[0], 0)]
+                return [(columns[0], [])]
             signs = grammar.signs(lattice.entries[columns[0]], lattice.chords[start])
-            return [(sign, lattice.scores[start, columns[0]]) for sign in signs]
+            return [(sign, [("entries", (start, columns[0]))]) for sign in signs]
         found = []
         for k in range(1, len(columns)):
-            pair = conjunct = 0
-            if (i := start + k - 1) < n - 1:
-                join, last = (scores.contexts[i], columns[k - 1], columns[k]), min(start + len(columns), n) - 1
-                pair, conjunct = (
-                    scores.pairs[join],
-                    scores.coordinations[join] + scores.openings[i] + scores.closings[last],
-                )
             halves = derivations(start, columns[:k]), derivations(start + k, columns[k:])
             for (left, a), (right, b), rule in product(*halves, grammar.combinators.values()):
                 applies, category = rule.infer((left.category, right.category))
                 if applies:
-                    found.append(
-                        (Sign.combined(rule, left, right, category), a + b + pair + rule.coordinates * conjunct)
-                    )
+                    join = joining(rule, start + k - 1, min(start + len(columns), n) - 1, *columns[k - 1 : k + 1])
+                    found.append((Sign.combined(rule, left, right, category), a + b + join))
         return found
 
     targets = grammar.targets[lattice.chords[-1].root]
     found = [
-        (nesting(Reading.derived(grammar, lattice.chords, sign).annotations), reading(sign), score)
+        (nesting(Reading.derived(grammar, lattice.chords, sign).annotations), reading(sign), uses)
         for columns in product(*(np.flatnonzero(row).tolist() for row in lattice.probabilities))
         for ending in [(), *((target,) for target in targets.get(lattice.entries[columns[-1]], ()))]
-        for sign, score in derivations(0, columns + ending)
+        for sign, uses in derivations(0, columns + ending)
         if sign.category.kind == ATOMIC
     ]
-    found.sort(key=lambda row: sum(row[0]), reverse=True)
-    return {named: (score, max(depths)) for depths, named, score in found}
+    found.sort(key=lambda row: (sum(row[0]), len(row[2])), reverse=True)
+    return {named: (uses, max(depths)) for depths, named, uses in found}
 
 
 def nesting(annotations):
@@ -157,19 +157,21 @@ def random_lattice(grammar, bundled, seed):
         fitting = [name for name in names if chord.quality in grammar.entries[name].qualities]
         for name in [rng.choice(fitting), *(name for name in drawn if name in fitting)]:
             row[names.index(name)] = rng.uniform(0.1, 1)
-    return scored(chords, names, probabilities, rng)
+    return scored(grammar, chords, probabilities, rng)
 
 
-def scored(chords, names, probabilities, rng):
+def scored(grammar, chords, probabilities, rng):
     """A lattice with random scores of every kind."""
+    names = tuple(grammar.entries)
     pairs, coordinations = rng.normal(size=(2, 3, len(names), len(names)))
     by_chord, contexts = rng.normal(size=(2, len(chords))), rng.integers(3, size=len(chords) - 1)
     scores = rng.normal(size=probabilities.shape)
-    return Lattice(tuple(chords), names, probabilities, scores, pairs, coordinations, *by_chord, contexts)
+    combinators = {name: rng.normal(size=len(chords)) for name in grammar.weighted_combinators}
+    return Lattice(tuple(chords), names, probabilities, scores, pairs, coordinations, *by_chord, contexts, combinators)
 
 
 def dense_lattice(grammar, chords, entries):
     """Every chord is offered these entries."""
     chords, names = as_chart(chords).chords, tuple(grammar.entries)
     offered = [[n in entries.split() and c.quality in grammar.entries[n].qualities for n in names] for c in chords]
-    return scored(chords, names, np.array(offered, dtype=float), np.random.default_rng(0))
+    return scored(grammar, chords, np.array(offered, dtype=float), np.random.default_rng(0))

@@ -13,6 +13,7 @@ from support import ROOT, edited
 
 from jazzhmm.cli import main
 from jazzhmm.corpora import read_corpus
+from jazzhmm.evaluation import thesis
 from jazzhmm.readers.symbols import read_chord
 
 PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -105,6 +106,26 @@ def test_scores(command, system, figures, request):
         # Another processor may round an exact tie between two readings the other way.
         expected = pytest.approx([float(part) for part in figure.split("-")], abs=0.2)
         assert (scores["f_interval"] if "-" in figure else [scores[COLUMNS[column]]]) == expected, column
+
+
+def test_the_paired_test_against_the_thesis(data):
+    """Only the grammarless row, as `best` takes long to train."""
+    printed = CliRunner().invoke(thesis.main, [str(data / "reference"), "--system", "grammarless"]).stdout
+    row, times = printed.splitlines()[2], printed.splitlines()[-1]
+    assert "| 84.85 | 80.98 " in row
+    assert row.replace("| 84.85 | 80.98 ", "") in PAGES["results.md"]
+    assert re.findall(r"\d+ s", times) == ["37 s", "563 s"]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_between_pages(name):
+    def anchors(page):
+        return {
+            re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", page, re.M)
+        }
+
+    for page, anchor in re.findall(r"\]\((?:docs/)?(\w+\.md)?(?:#([\w-]+))?\)", PAGES[name]):
+        assert anchor in anchors(PAGES[page or name]) | {""}, (page, anchor)
 
 
 def test_the_readme_repeats_the_headlines():

@@ -4,7 +4,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from jazzhmm.evaluation.benchmark import parts, targets
-from jazzhmm.evaluation.tables import print_table
+from jazzhmm.evaluation.markdown import print_table
 
 
 @click.command()

@@ -10,7 +10,7 @@ from jazzhmm.evaluation.benchmark import inputs
 from jazzhmm.evaluation.benchmark.timing import command, cpu_time
 from jazzhmm.evaluation.crossvalidation import cross_validate
 from jazzhmm.files import INPUT_FORMATS
-from jazzhmm.models.examples import examples
+from jazzhmm.models.crf.instances import instances
 from jazzhmm.music.chart import Chart
 from jazzhmm.options import SYSTEMS
 from jazzhmm.writers import FORMATS
@@ -43,7 +43,7 @@ def rows(tunes: int, chords: int, corpus: str, folder: Path) -> Iterator[Sequenc
         fresh = [list(map(jazzhmm.analyse, sizes[size])) for _ in range(3)]  # an analysis keeps its explanation
 
         def output() -> str:
-            return f"{next(names)}{'/' * FORMATS[name].one_tune}"
+            return f"{next(names)}/" if FORMATS[name].one_tune else str(next(names))
 
         arguments = "analyse", typed[size], "--format", name, "--output", output()
         return _cell(lambda: jazzhmm.write(fresh.pop(), output(), name), *arguments)
@@ -61,7 +61,7 @@ def rows(tunes: int, chords: int, corpus: str, folder: Path) -> Iterator[Sequenc
         ("train", jazzhmm.train, ["--output", f"{next(names)}.npz"]),
         ("evaluate", cross_validate, []),
     ):
-        examples.cache_clear()
+        instances.cache_clear()
         cost = _cell(partial(work, annotated), verb, "--corpus", corpus, *more, runs=1)
         yield f"`{verb}`, on {len(annotated)} tunes", "", "", cost
 

@@ -3,17 +3,18 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
-from typing import Any, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.analysis.systems import analyse, check_request
-from jazzhmm.ccg.grammar import Grammar
+from jazzhmm.ccg.grammar import Grammar, parse_grammar
 from jazzhmm.errors import JazzError
 from jazzhmm.files import StrPath
 from jazzhmm.models.model import Model
-from jazzhmm.models.storage import load_model, model_bytes, read_model
+from jazzhmm.models.storage import model_bytes, model_to_use, read_model
 from jazzhmm.music.key import read_key
 from jazzhmm.options import DEFAULT_SYSTEM
 from jazzhmm.readers import Chords
@@ -23,6 +24,21 @@ T = TypeVar("T")
 Item = Chords | Tune | JazzError
 
 CHUNK = 32
+
+
+class _Stored(NamedTuple):
+    """A worker may not see the caller's files, so any model but the packaged one travels whole.
+
+    With it go the name of its grammar and its mismatches, which warnings need and a model file does not hold.
+    """
+
+    data: bytes
+    source: str
+    mismatches: tuple[str, ...]
+
+    @classmethod
+    def of(cls, model: Model) -> "_Stored":
+        return cls(model_bytes(model), model.grammar.source, model.mismatches)
 
 
 @overload
@@ -52,10 +68,10 @@ def analyse_many(
     check_request(system, settings.get("top", 1), bool(settings.get("pins")))
     if isinstance(settings.get("key"), str):
         settings["key"] = read_key(settings["key"])
-    loaded = load_model(model).with_grammar(grammar)
+    loaded = model_to_use(model, grammar)
     if executor is None:
         return (_attempt(tune, system, loaded, convert, settings) for tune in tunes)
-    stored = b"" if loaded is load_model() else model_bytes(loaded)
+    stored = None if model is None and grammar is None else _Stored.of(loaded)
     return _in_order(executor, partial(_work, stored, system, convert, settings), iter(tunes), max(ahead, 1))
 
 
@@ -72,15 +88,22 @@ def _attempt(
 
 
 def _work(
-    stored: bytes, system: str, convert: Callable[[Analysis], Any] | None, settings: dict[str, Any], tunes: list[Item]
+    stored: _Stored | None,
+    system: str,
+    convert: Callable[[Analysis], Any] | None,
+    settings: dict[str, Any],
+    tunes: list[Item],
 ) -> list[Any]:
     return [_attempt(tune, system, _model(stored), convert, settings) for tune in tunes]
 
 
 @lru_cache(maxsize=2)
-def _model(stored: bytes) -> Model:
-    """A worker may not see the caller's files, so any model but the packaged one travels whole, and is read once."""
-    return read_model(stored, "the model") if stored else load_model()
+def _model(stored: _Stored | None) -> Model:
+    """Each worker reads a model once."""
+    if stored is None:
+        return model_to_use(None, None)
+    model = read_model(stored.data, "the model")
+    return replace(model, grammar=parse_grammar(model.grammar.text, stored.source), mismatches=stored.mismatches)
 
 
 def _in_order(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jazzhmm.analysis.areas import key_changes
 from jazzhmm.analysis.held import held_chords, tonicisations
 from jazzhmm.analysis.keys import find_key
-from jazzhmm.analysis.labels import Surroundings, find_goals, find_turnaround, find_two_fives, label
+from jazzhmm.analysis.labels import Surroundings, find_goals, find_targets, find_turnaround, find_two_fives, label
 from jazzhmm.analysis.record import ChordAnalysis
 from jazzhmm.analysis.structure import Structure
 from jazzhmm.ccg.lexicon import Entry
@@ -68,7 +68,9 @@ def explain(structure: Structure) -> Explanation:
     positions = list(chart.positions())
     bars = [bar for bar, _ in positions]
     goals, turnaround = find_goals(structure, held), find_turnaround(structure, bars)
-    records = _records(Surroundings(structure, held, keys, spellings, bars, two_fives, goals, turnaround), positions)
+    targets = find_targets(structure, held, goals)
+    tune = Surroundings(structure, held, keys, spellings, bars, two_fives, goals, targets, turnaround)
+    records = _records(tune, positions)
     target = _implied_target(structure)
     return Explanation(home, spellings[home].name, areas, tuple(records), tuple(two_fives.items()), target, spellings)
 
@@ -91,11 +93,13 @@ def _implied_target(structure: Structure) -> int | None:
 def _records(tune: Surroundings, positions: list[tuple[int, float]]) -> Iterator[ChordAnalysis]:
     structure = tune.structure
     chords, durations = structure.chart.chords, structure.chart.durations
-    entries, confidences = _entries(structure), _confidences(structure)
-    for place, (held, key) in enumerate(zip(tune.held, tune.keys, strict=True)):
+    path, dependencies = structure.path, structure.dependencies
+    entries, confidences = _by_chord(structure)
+    for place, held in enumerate(tune.held):
+        key = tune.keys[place]
         key_name = tune.spellings[key].name
-        point = structure.path[held.point] if structure.path else None
-        target = structure.dependencies[held.point].head if structure.dependencies else None
+        point = path[held.point] if path else None
+        resolves_to = dependencies[held.point].head if dependencies else None
         labelled = None
         for index in range(held.start if place else 0, held.stop):
             chord, (bar, beat) = chords[index], positions[index]
@@ -103,29 +107,30 @@ def _records(tune: Surroundings, positions: list[tuple[int, float]]) -> Iterator
                 yield ChordAnalysis(chord, bar, beat, durations[index], key, key_name)
                 continue
             if chord is not labelled:
-                labelled, words = chord, label(tune, place, chord)
-            entry, confidence = entries[index], confidences[index]
+                labelled, said = chord, label(tune, place, chord)
             yield ChordAnalysis(
-                chord, bar, beat, durations[index], key, key_name, entry, point, target, confidence, *words
-            )
+                chord, bar, beat, durations[index], key, key_name,
+                entries[index], point, resolves_to, confidences[index],
+                said.numeral, said.role, said.scale, said.point, said.substitute, said.delayed, said.turnaround,
+            )  # fmt: skip
 
 
-def _entries(structure: Structure) -> list[Entry | None]:
-    """Each chord's entry. The last statement of a held chord has the run's, and the others are held into it."""
+def _by_chord(structure: Structure) -> tuple[list[Entry | None], list[float | None]]:
+    """Each chord's entry and confidence, from those of its run.
+
+    The last statement of a held chord has the run's entry, and the others are held into it.
+    """
     chart, runs, reading = structure.chart, structure.runs, structure.reading
-    found: list[Entry | None] = [None] * len(chart.chords)
-    if reading:
-        for start, last, annotation in zip(runs.starts, runs.lasts(chart), reading.annotations, strict=True):
-            if last > start:
-                found[start:last] = [reading.grammar.held[annotation.entry]] * (last - start)
-            found[last] = reading.grammar.entries[annotation.entry]
-    return found
-
-
-def _confidences(structure: Structure) -> list[float | None]:
-    """Each chord has the confidence of its run."""
-    chart, runs = structure.chart, structure.runs
-    found: list[float | None] = [None] * len(chart.chords)
-    for start, stop, confidence in zip(runs.starts, runs.stops(chart), structure.confidences, strict=False):
-        found[start:stop] = [confidence] * (stop - start)
-    return found
+    entries: list[Entry | None] = [None] * len(chart.chords)
+    confidences: list[float | None] = [None] * len(chart.chords)
+    if not reading:
+        return entries, confidences
+    named, held = reading.grammar.entries, reading.grammar.held
+    known = structure.confidences or [None] * len(runs.starts)
+    for run, (name, _, _) in enumerate(reading.annotations):
+        start, last = runs.starts[run], runs.last(chart, run)
+        entries[last], confidences[last] = named[name], known[run]
+        if start < last:
+            entries[start:last] = [held[name]] * (last - start)
+            confidences[start:last] = [known[run]] * (last - start)
+    return entries, confidences

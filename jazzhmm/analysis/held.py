@@ -1,6 +1,7 @@
 """What a parse says of each held chord before any key is known, and which of them it treats as tonics."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -20,7 +21,8 @@ _RESTLESS = DOMINANTS | DIMINISHED
 _PLAIN_WORDS = {"T": "tonic", "D": ANY_STEP, "S": "plagal step"}
 
 
-class HeldChord(NamedTuple):
+@dataclass(slots=True)  # several times quicker to make and read than a frozen one
+class HeldChord:
     """A chord with its restatements.
 
     start, stop  the indices of the chart's chords that it covers
@@ -48,7 +50,8 @@ class HeldChord(NamedTuple):
         return (self.root + self.implied + AWAITED[self.function]) % 12
 
 
-class Tonicisation(NamedTuple):
+@dataclass(slots=True)
+class Tonicisation:
     """A held chord that is treated as a tonic, and the cadence that leads to it.
 
     lead      the index of the held chord that starts the cadence
@@ -90,7 +93,8 @@ def held_chords(structure: Structure) -> list[HeldChord]:
         part = part or _part_without_grammar(function, implied)
         bars, end = (times[stop] - times[start]) / chart.beats_per_bar, times[stop] / chart.beats_per_bar
         if previous == (point, root, chord.quality, part):
-            found[-1] = found[-1]._replace(stop=stop, end=end, bars=found[-1].bars + bars)
+            found[-1].stop, found[-1].end = stop, end
+            found[-1].bars += bars
         else:
             own = "" if part.colours else function
             found.append(HeldChord(start, stop, bars, end, root, chord.quality, point, implied, own, part.description))
@@ -110,7 +114,7 @@ def tonicisations(held: list[HeldChord]) -> list[Tonicisation]:
             lead, tonic_point, cadenced = place + 1, chord.point, False
         elif chord.point == tonic_point:
             lead = place + 1
-            found[-1] = found[-1]._replace(bars=found[-1].bars + chord.bars)
+            found[-1].bars += chord.bars
         elif chord.function:
             cadenced = chord.function == "D" and chord.quality != "maj7"
     return found

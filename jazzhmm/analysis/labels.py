@@ -1,11 +1,11 @@
 """What a teacher writes under each chord once its key is known, and the II-Vs among them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from jazzhmm.analysis.held import HeldChord
-from jazzhmm.analysis.numerals import Goal, Names, Setting, names
+from jazzhmm.analysis.numerals import Names, names
 from jazzhmm.analysis.structure import Structure
 from jazzhmm.ccg.paths import AWAITED
 from jazzhmm.music.chords import Chord
@@ -16,8 +16,9 @@ from jazzhmm.music.spelling import Spelling, written_root
 _TURNAROUND_BARS = 4
 
 
-class Label(NamedTuple):
-    """The last fields of `ChordAnalysis`, which describes them."""
+@dataclass(slots=True)
+class Label:
+    """What a teacher says of a chord. `ChordAnalysis` describes the fields."""
 
     numeral: str
     role: str
@@ -28,13 +29,15 @@ class Label(NamedTuple):
     turnaround: bool
 
 
-class Surroundings(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Surroundings:
     """What a chord's label depends on in the rest of its tune.
 
     keys        the key of each held chord
     bars        the bar in which each chord of the chart starts
     two_fives   the last chord of each II-V, by its first
     goals       the held chord that stands for each point, by the point's first chord
+    targets     the one that each held chord resolves to, if any
     turnaround  the first chord of the closing cadence, if that leads back to the top, or else the number of chords
     """
 
@@ -45,6 +48,7 @@ class Surroundings(NamedTuple):
     bars: Sequence[int]
     two_fives: Mapping[int, int]
     goals: Mapping[int, HeldChord]
+    targets: Sequence[HeldChord | None]
     turnaround: int
 
 
@@ -67,6 +71,14 @@ def find_goals(structure: Structure, held: list[HeldChord]) -> dict[int, HeldCho
     return {structure.path[chord.point].chord: chord for chord in reversed(held) if chord.function}
 
 
+def find_targets(structure: Structure, held: list[HeldChord], goals: Mapping[int, HeldChord]) -> list[HeldChord | None]:
+    """Only the parser says what a cadence step resolves to."""
+    if not structure.dependencies:
+        return [None] * len(held)
+    heads = [structure.dependencies[chord.point].head if chord.function in AWAITED else None for chord in held]
+    return [None if head is None else goals.get(head) for head in heads]
+
+
 def find_turnaround(structure: Structure, bars: Sequence[int]) -> int:
     """A turnaround has at least the last point, and goes back no further than the last tonic or the last bars."""
     path, dependencies = structure.path, structure.dependencies
@@ -82,49 +94,35 @@ def find_turnaround(structure: Structure, bars: Sequence[int]) -> int:
 
 def label(tune: Surroundings, place: int, chord: Chord) -> Label:
     """The label of `chord`, which is a statement of the held chord at `place`."""
-    held, path = tune.held[place], tune.structure.path
-    notes = tune.spellings[tune.keys[place]].notes
-    goal = _goal(tune, held)
-    named = _names(tune, place, chord.extensions, goal)
-    turnaround = held.start >= tune.turnaround
-    delayed = goal is not None and held.point + 1 < len(path) and path[held.point + 1].chord != path[goal.point].chord
+    structure, held, target = tune.structure, tune.held[place], tune.targets[place]
+    path, notes = structure.path, tune.spellings[tune.keys[place]].notes
+    numeral, _, scale, role, other_root, role_end, substitute = _names(tune, place, chord.extensions)
+    turnaround, delayed = held.start >= tune.turnaround, False
 
-    role = named.role
-    if named.other_root is not None:
-        role += _other_chord(tune, held, notes[(held.root + named.other_root) % 12]) + named.role_end
-    if goal:
+    if other_root is not None:
+        role += _other_chord(tune, held, notes[(held.root + other_root) % 12]) + role_end
+    if target:
+        delayed = held.point + 1 < len(path) and path[held.point + 1].chord != path[target.point].chord
         remark = " (delayed)" if delayed else " (turnaround)" if turnaround else ""
-        role += f", resolves to {tune.structure.chart.chords[goal.start].symbol} in bar {tune.bars[goal.start]}{remark}"
-    elif _is_cadence_step(tune, held) and tune.structure.dependencies[held.point].head is None:
-        role += f", left open, awaiting {notes[held.awaited]}"
+        symbol, bar = structure.chart.chords[target.start].symbol, tune.bars[target.start]
+        role = f"{role}, resolves to {symbol} in bar {bar}{remark}"
+    elif held.function in AWAITED and structure.dependencies and structure.dependencies[held.point].head is None:
+        role = f"{role}, left open, awaiting {notes[held.awaited]}"
 
-    scale = f"{written_root(chord.symbol)} {named.scale}"
     point = notes[(held.root + held.implied) % 12] if path else None
-    return Label(named.numeral, role, scale, point, named.substitute, delayed, turnaround)
+    return Label(numeral, role, f"{written_root(chord.symbol)} {scale}", point, substitute, delayed, turnaround)
 
 
-def _is_cadence_step(tune: Surroundings, held: HeldChord) -> bool:
-    """Only the parser says what a step resolves to."""
-    return held.function in AWAITED and bool(tune.structure.dependencies)
-
-
-def _goal(tune: Surroundings, held: HeldChord) -> HeldChord | None:
-    """The held chord that this one resolves to."""
-    head = tune.structure.dependencies[held.point].head if _is_cadence_step(tune, held) else None
-    return None if head is None else tune.goals.get(head)
-
-
-def _names(tune: Surroundings, place: int, extensions: tuple[str, ...], goal: HeldChord | None) -> Names:
-    held, key = tune.held[place], tune.keys[place]
+def _names(tune: Surroundings, place: int, extensions: tuple[str, ...]) -> Names:
+    held, target, (tonic, mode) = tune.held[place], tune.targets[place], tune.keys[place]
     following = tune.structure.chart.chords[tune.held[(place + 1) % len(tune.held)].start]
-    next_bass = following.root or 0 if following.bass is None else following.bass
-    five = None
-    if held.start in tune.two_fives:  # a II is named after its V
-        five = _names(tune, place + 1, following.extensions, _goal(tune, tune.held[place + 1]))
-    degree, motion = (held.root - key.tonic) % 12, (next_bass - held.root) % 12
-    resolution = Goal(goal.quality, goal.implied, goal.function) if goal else None
-    part = held.function, held.implied, held.description
-    return names(Setting(held.quality, extensions, degree, key.mode, *part, motion, resolution, five))
+    next_bass = following.bass if following.bass is not None else (following.root or 0)
+    degree, motion = (held.root - tonic) % 12, (next_bass - held.root) % 12
+    goal = (target.quality, target.implied, target.function) if target else None
+    five = _names(tune, place + 1, following.extensions) if held.start in tune.two_fives else None  # a II goes by its V
+    return names(
+        held.quality, extensions, degree, mode, held.function, held.implied, held.description, motion, goal, five
+    )
 
 
 def _other_chord(tune: Surroundings, held: HeldChord, root: str) -> str:

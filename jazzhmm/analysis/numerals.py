@@ -86,7 +86,24 @@ class Setting(NamedTuple):
 
 
 @lru_cache(maxsize=16384)
-def names(chord: Setting) -> Names:
+def names(
+    quality: str,
+    extensions: tuple[str, ...],
+    degree: int,
+    mode: str,
+    function: str,
+    implied: int,
+    description: str,
+    motion: int,
+    goal: tuple[str, int, str] | None,
+    five: Names | None,
+) -> Names:
+    """The names of a chord with this `Setting`. Few settings are common, so one is made only when it is new."""
+    resolution = Goal(*goal) if goal else None
+    return _names(Setting(quality, extensions, degree, mode, function, implied, description, motion, resolution, five))
+
+
+def _names(chord: Setting) -> Names:
     head, of = _numeral(chord)
     numeral = head + SUFFIXES[chord.quality]
     if chord.quality in ("maj", "min") and "6" in chord.extensions:

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from jazzhmm.arrays import Truths
 from jazzhmm.ccg.categories import FUNCTION_BITS
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.ccg.locality import Truths
 from jazzhmm.errors import CombinationError, quoted, suggestion
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from jazzhmm.arrays import Floats
 from jazzhmm.ccg.readings import Reading
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.key import Key
 from jazzhmm.music.runs import Runs
 from jazzhmm.music.space import Dependency, Point
-from jazzhmm.parsing.lattice import Floats
 
 
 @dataclass(frozen=True)

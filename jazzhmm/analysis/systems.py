@@ -1,23 +1,36 @@
 """The systems: a parser under the log-linear model or the supertagger, and the grammarless model to back off to."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
-from jazzhmm.analysis.parsers import by_scorer, by_supertagger
-from jazzhmm.analysis.pins import Pins
+from jazzhmm.analysis.pins import Pins, allowed, breaks
 from jazzhmm.analysis.result import Analysis
+from jazzhmm.arrays import Floats
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.errors import JazzError, quoted
+from jazzhmm.errors import JazzError, ModelError, quoted
 from jazzhmm.files import StrPath
+from jazzhmm.models.crf.facts import observe
 from jazzhmm.models.model import Model
-from jazzhmm.models.storage import load_model
+from jazzhmm.models.storage import model_to_use
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.key import Key, read_key
 from jazzhmm.music.runs import Runs
-from jazzhmm.music.space import Point, renumbered
+from jazzhmm.music.space import renumbered
 from jazzhmm.options import DEFAULT_SYSTEM, MAX_READINGS, SYSTEMS, ParserOptions
+from jazzhmm.parsing.lattice import Lattice
+from jazzhmm.parsing.parser import parse
+from jazzhmm.parsing.results import Candidate
 from jazzhmm.readers import Chords, as_chart
 
-_OPTIONS = ParserOptions()
+ADAPTIVE = ("parser", "backoff")  # the systems that offer the parser a supertagger's lattice, batch by batch
+
+
+class Tagged(NamedTuple):
+    """The lattice of a chart's runs. `key_scores` is any guess at the key that was made for it."""
+
+    runs: Runs
+    lattice: Lattice
+    key_scores: Floats | None = None
 
 
 def analyse(
@@ -39,37 +52,13 @@ def analyse(
     check_request(system, top, bool(pins))
     chart, pins = as_chart(chords), pins or {}
     key = read_key(key) if isinstance(key, str) else key
-    model = load_model(model).with_grammar(grammar)
+    model = model_to_use(model, grammar)
     if system == "grammarless":
-        return Analysis(chart, system, "grammarless", Runs.of(chart), _grammarless(chart, model), given_key=key)
-
-    if system == "best":
-        parsed = by_scorer(chart, model, options or _OPTIONS, pins, key, top)
-    else:
-        parsed = by_supertagger(chart, model, options or _OPTIONS, pins)
-    if parsed.candidates:
-        best, *others = (
-            Analysis(
-                chart,
-                system,
-                "parser",
-                parsed.runs,
-                *c.reading.interpret(parsed.runs.starts),
-                c.reading,
-                c.probability,
-                c.confidences,
-                key,
-                parsed.key_scores,
-            )
-            for c in parsed.candidates
-        )
-        return replace(best, alternatives=tuple(others)) if others else best
-    warnings = (f"no full parse{' with these pins' * bool(pins)}: {parsed.failure}",)
+        return backed_off(_unparsed(chart, system, key, model.mismatches), model)
+    analysis = _parsed(chart, system, model, options, key, top, pins)
     if system == "parser" or pins:  # the grammarless model would ignore the pins
-        return Analysis(chart, system, "none", Runs.of(chart), warnings=warnings, given_key=key)
-    return Analysis(
-        chart, system, "grammarless", Runs.of(chart), _grammarless(chart, model), warnings=warnings, given_key=key
-    )
+        return analysis
+    return backed_off(analysis, model)
 
 
 def check_request(system: str, top: int, pinned: bool) -> None:
@@ -83,6 +72,66 @@ def check_request(system: str, top: int, pinned: bool) -> None:
         raise JazzError("the grammarless model takes no pins")
 
 
-def _grammarless(chart: Chart, model: Model) -> tuple[Point, ...]:
-    runs = Runs.of(chart)
-    return renumbered(model.grammarless.path(runs.chords), runs.starts)
+def backed_off(analysis: Analysis, model: Model) -> Analysis:
+    """An analysis as it is if it has a path, or else with the grammarless model's."""
+    if analysis.path:
+        return analysis
+    path = renumbered(model.grammarless.path(analysis.runs.chords), analysis.runs.starts)
+    return replace(analysis, source="grammarless", path=path)
+
+
+def tag_by_scorer(chart: Chart, model: Model, key: Key | None, pins: Pins) -> Tagged:
+    observed = observe(chart, key, breaks(chart, pins))
+    lattice = model.scorer.lattice(observed, allowed(model.grammar, observed.runs, pins) if pins else None)
+    return Tagged(observed.runs, lattice, observed.key_scores)
+
+
+def _tag_by_supertagger(chart: Chart, model: Model, options: ParserOptions, pins: Pins) -> Tagged:
+    runs = Runs.of(chart, breaks(chart, pins))
+    lattice = model.supertagger.lattice(runs.chords, options.scoring)
+    if pins:
+        lattice = replace(lattice, probabilities=lattice.probabilities * allowed(model.grammar, runs, pins))
+    return Tagged(runs, lattice)
+
+
+def _parsed(
+    chart: Chart, system: str, model: Model, options: ParserOptions | None, key: Key | None, top: int, pins: Pins
+) -> Analysis:
+    no_parse = "no full parse with these pins" if pins else "no full parse"
+    if system not in ADAPTIVE:
+        tagged = tag_by_scorer(chart, model, key, pins)
+    else:
+        try:
+            tagged = _tag_by_supertagger(chart, model, options or ParserOptions(), pins)
+        except ModelError as error:
+            return _unparsed(chart, system, key, (*model.mismatches, f"{no_parse}: {error}"))
+
+    found = parse(model.grammar, tagged.lattice, options, top=top, adaptive=system in ADAPTIVE)
+    warnings = model.mismatches + found.warnings
+    if not found.candidates:
+        return _unparsed(chart, system, key, (*warnings, f"{no_parse}: {found.failure}"))
+
+    def analysis(candidate: Candidate, alternatives: tuple[Analysis, ...] = ()) -> Analysis:
+        path, dependencies = candidate.reading.interpret(tagged.runs.starts)
+        return Analysis(
+            chart,
+            system,
+            source="parser",
+            runs=tagged.runs,
+            path=path,
+            dependencies=dependencies,
+            reading=candidate.reading,
+            probability=candidate.probability,
+            confidences=candidate.confidences,
+            given_key=key,
+            key_scores=tagged.key_scores,
+            alternatives=alternatives,
+            warnings=warnings,
+        )
+
+    best, *others = found.candidates
+    return analysis(best, tuple(map(analysis, others)))
+
+
+def _unparsed(chart: Chart, system: str, key: Key | None, warnings: tuple[str, ...]) -> Analysis:
+    return Analysis(chart, system, "none", Runs.of(chart), given_key=key, warnings=warnings)

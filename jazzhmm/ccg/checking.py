@@ -12,12 +12,10 @@ from jazzhmm.ccg.categories import ATOMIC, FORWARD, Category, in_numerals
 from jazzhmm.ccg.grammar import Grammar
 from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.ccg.loader import GrammarReader
-from jazzhmm.ccg.locality import ends
-from jazzhmm.ccg.normal_form import find_shapes
+from jazzhmm.ccg.rules import Rule
 from jazzhmm.ccg.signs import Sign
 from jazzhmm.ccg.soundness import contradiction
 from jazzhmm.ccg.source import Fault
-from jazzhmm.ccg.tables import set_aside
 from jazzhmm.ccg.verifying import NoDerivationError
 from jazzhmm.errors import GrammarError
 from jazzhmm.music.qualities import QUALITIES
@@ -43,7 +41,7 @@ def check_grammar(text: str, name: str = "grammar") -> Report:
 class _Checker:
     def __init__(self, text: str, name: str) -> None:
         self.reader = GrammarReader(text, name)
-        self.grammar, self.faults = self.reader.grammar, list(self.reader.source.faults)
+        self.grammar, self.faults = Grammar.of(self.reader.syntax), list(self.reader.source.faults)
         self.lost = {keyword for keyword, _ in self.reader.source.lost} - {"example", "prefer"}
         self.rules_lost = bool(self.lost - {"class", "entry"})
         self.unsound: set[str] = set()
@@ -70,7 +68,7 @@ class _Checker:
             elif gap := next(filter(None, gaps), ""):
                 self.unsound.add(name)
                 yield entry.line, f"entry {name}: {in_numerals(gap)}"
-            first = seen.setdefault((entry.qualities, entry.categories, str(entry.forms[0])), entry)
+            first = seen.setdefault((entry.qualities, entry.sense), entry)
             if first is not entry and name == entry.base and entry.qualities:
                 yield entry.line, f"entry {name} duplicates {first.name} on line {first.line}"
 
@@ -106,8 +104,9 @@ class _Checker:
         """The entries with a category that is part of no finished passage of two or more signs."""
         closure = self.grammar.closure
         finished, used = closure.fields.kind == ATOMIC, np.zeros(len(closure.categories), dtype=bool)
-        before = -1
-        while before < (before := used.sum()):
+        known = -1
+        while known < used.sum():
+            known = used.sum()
             for left, right, result in closure.products.values():
                 wanted = (used | finished)[result]
                 used[left[wanted]] = used[right[wanted]] = True
@@ -121,7 +120,7 @@ class _Checker:
     def _why_stranded(self, category: Category) -> str:
         side = int(category.kind != FORWARD)
         others = (other for other in self.grammar.lexical.categories[0] if other != category)
-        offered = (ends(other, other.kind)[side] for other in others if not side or other.kind != FORWARD)
+        offered = (other.ends(other.kind)[side] for other in others if not side or other.kind != FORWARD)
         if category.kind != ATOMIC and not any(half.functions & category.second.functions for half in offered):
             return f"no other entry {('starts', 'ends')[side]} on the function of {category.second}"
         return "" if self.rules_lost else "no combinator makes it part of a finished passage"
@@ -130,7 +129,7 @@ class _Checker:
         """Each must apply somewhere, and make sound signs of sound entries."""
         closure, entries = self.grammar.closure, self.grammar.entries.values()
         signs = {
-            (moved := category.transposed(root)): Sign(moved, entry.forms[root], entry)
+            category.transposed(root): Sign(category.transposed(root), entry.forms[root], entry)
             for entry in entries
             if entry.name not in self.unsound
             for category in entry.categories
@@ -160,13 +159,13 @@ class _Checker:
     def _preferences(self) -> Findings:
         if self.rules_lost:
             return
-        unused = set_aside(self.grammar)
-        yield from ((preference.line, reason) for preference, reason in unused.items())
-        followed = [preference for preference in self.grammar.preferences if preference not in unused]
         try:
-            find_shapes(list(self.grammar.combinators.values()), [preference.avoided for preference in followed])
+            set_aside = self.grammar.tables.settlement.set_aside
         except GrammarError as error:
-            yield followed[-1].line, error.message
+            yield self.grammar.preferences[-1].line, error.message.removeprefix(f"{self.grammar.source}: ")
+            return
+        for preference, reason in set_aside.items():
+            yield preference.line, f"this preference is set aside, {reason}"
 
     def _examples(self) -> Iterator[Fault]:
         names = tuple(name for _, name in self.reader.source.lost if name not in self.grammar.entries)
@@ -195,10 +194,8 @@ def _overflow(grammar: Grammar) -> str:
 
 def _notes(grammar: Grammar) -> Iterator[str]:
     if misfits := grammar.moves.misfits:
-        yield f"the left-to-right chart cannot express {', '.join(misfits)}, so `best` will parse by CKY"
+        yield f"the trellis cannot express {', '.join(misfits)}, so `best` will use CKY, which is slower"
     shown = {example.subject_line for example in grammar.examples}
-    subjects = [(each.name, each.line) for each in grammar.written] + [
-        (n, r.line) for n, r in grammar.combinators.items()
-    ]
-    if bare := [name for name, line in subjects if line not in shown]:
+    subjects: list[Entry | Rule] = [*grammar.written, *grammar.combinators.values()]
+    if bare := [subject.name for subject in subjects if subject.line not in shown]:
         yield f"there is no example for {', '.join(bare)}"

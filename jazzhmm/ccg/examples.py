@@ -18,4 +18,5 @@ class Example(NamedTuple):
 
     def __str__(self) -> str:
         outcome = "fails" if self.gives is None else f"gives {self.gives}"
-        return f"{self.subject}: " * bool(self.subject) + f"{self.chords} as {self.entries} {outcome}"
+        claim = f"{self.chords} as {self.entries} {outcome}"
+        return f"{self.subject}: {claim}" if self.subject else claim

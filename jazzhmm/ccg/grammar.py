@@ -1,102 +1,72 @@
-"""A loaded grammar: entries to put on chords, and combinators to join the resulting signs."""
+"""A loaded grammar: its statements, what is new in them, and the forms that they compile to for the parsers."""
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from dataclasses import dataclass, fields
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
 
-from jazzhmm.ccg.categories import FORWARD, tonic
 from jazzhmm.ccg.examples import Example
-from jazzhmm.ccg.forms import TARGET, Form, Step
-from jazzhmm.ccg.lexicon import Entry, Lexical
-from jazzhmm.ccg.normal_form import Preference
-from jazzhmm.ccg.rules import Ending, Rule
-from jazzhmm.ccg.signs import Sign
-from jazzhmm.errors import CombinationError, located, quoted, suggestion
-from jazzhmm.music.chords import Chord
-from jazzhmm.readers.symbols import read_chord
+from jazzhmm.ccg.loader import read_syntax
+from jazzhmm.ccg.matching import match_entries
+from jazzhmm.ccg.syntax import Syntax
+from jazzhmm.files import StrPath, read_text
 
 if TYPE_CHECKING:
-    from jazzhmm.ccg.closure import Closure
     from jazzhmm.ccg.moves import Moves
     from jazzhmm.ccg.tables import Tables
 
-T = TypeVar("T")
+NEW_WEIGHT = 0.1  # of a new entry or combinator that declares none, until it is annotated
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Grammar:
-    """`source` names the file that `text` came from. `entries` includes those that the lexical rules derive."""
+class Grammar(Syntax):
+    """It never changes, so callers may share one. Each compiled form is imported and made when it is first needed."""
 
-    source: str
-    text: str
-    entries: Mapping[str, Entry]
-    combinators: Mapping[str, Rule]
-    endings: tuple[Ending, ...]
-    preferences: tuple[Preference, ...]
-    lexical_rules: tuple[Rule, ...]
-    examples: tuple[Example, ...]
+    @classmethod
+    def of(cls, syntax: Syntax) -> "Grammar":
+        return cls(*(getattr(syntax, field.name) for field in fields(Syntax)))
 
     @property
-    def written(self) -> list[Entry]:
-        """The entries that no lexical rule derived."""
-        return [entry for name, entry in self.entries.items() if name == entry.base]
+    def is_edited(self) -> bool:
+        """Whether it differs from the packaged grammar."""
+        return self.text != _packaged().text
 
     @cached_property
-    def lexical(self) -> Lexical:
-        return Lexical.of(self.entries.values())
+    def new_entries(self) -> frozenset[str]:
+        """Those that match no entry of the packaged grammar."""
+        return frozenset(self.entries) - {*match_entries(_packaged(), self).values()}
 
     @cached_property
-    def closure(self) -> "Closure":
-        """Every category that the combinators can make, and every way that they apply."""
-        from jazzhmm.ccg.closure import Closure
+    def new_combinators(self) -> frozenset[str]:
+        """Those with a name of their own that make something which no packaged combinator does."""
+        packaged = _packaged().combinators
+        others = {name: rule for name, rule in self.combinators.items() if name not in packaged}
+        return frozenset(name for name, rule in others.items() if not self.closure.is_covered(rule, packaged.values()))
 
-        seeds = [*(category for row in self.lexical.categories for category in row), *map(tonic, range(12))]
-        with located(self.source):
-            return Closure(seeds, tuple(self.combinators.values()))
+    @cached_property
+    def weighted_combinators(self) -> Mapping[str, float]:
+        """The weight of each that declares one or is new, before any training."""
+        return {
+            name: rule.weight or NEW_WEIGHT
+            for name, rule in self.combinators.items()
+            if rule.weight not in (None, 1) or name in self.new_combinators
+        }
 
     @cached_property
     def moves(self) -> "Moves":
-        """The grammar compiled for the left-to-right chart."""
+        """The grammar compiled for the trellis."""
         from jazzhmm.ccg.moves import compile_moves
 
-        return compile_moves(self)
+        return compile_moves(self, self.weighted_combinators)
 
     @cached_property
     def tables(self) -> "Tables":
         """The grammar compiled for CKY."""
         from jazzhmm.ccg.tables import compile_tables
 
-        return compile_tables(self)
-
-    def signs(self, entry: str, chord: str | Chord) -> list[Sign]:
-        """An entry put on a chord: one sign for each of its categories."""
-        found = _named(self.entries, "entry", entry)
-        if isinstance(chord, str):
-            chord = read_chord(chord)
-        if chord.root is None or chord.quality not in found.qualities:
-            classes = " or ".join(found.classes)
-            raise CombinationError(f"{entry} needs a chord of class {classes}, and {chord.symbol} is not one")
-        form = found.forms[chord.root]
-        return [Sign(category.transposed(chord.root), form, found) for category in found.categories]
-
-    def sign(self, entry: str, chord: str | Chord) -> Sign:
-        """An entry that has one category, put on a chord."""
-        signs = self.signs(entry, chord)
-        if len(signs) > 1:
-            raise CombinationError(f"{entry} has {len(signs)} categories: choose one from Grammar.signs")
-        return signs[0]
-
-    def combine(self, combinator: str, left: Sign, right: Sign) -> Sign:
-        """Join two neighbouring signs by a named combinator, or say why it does not apply."""
-        rule = _named(self.combinators, "combinator", combinator)
-        categories = (left.category, right.category)
-        applies, category = rule.infer(categories)
-        if not applies:
-            raise CombinationError(
-                f"{combinator} does not join {left.category} and {right.category}: {rule.objection(categories)}"
-            )
-        return Sign.combined(rule, left, right, category)
+        return compile_tables(self, self.weighted_combinators)
 
     def verify(self, example: Example) -> None:
         """Say why, if an example does not hold."""
@@ -104,35 +74,23 @@ class Grammar:
 
         verify(self, example)
 
-    @cached_property
-    def targets(self) -> list[dict[str, list[Sign]]]:
-        """For a last chord on each root, the entries that may end the tune open, with the silent tonics they await."""
-        found: list[dict[str, list[Sign]]] = [{} for _ in range(12)]
-        for name, entry in self.entries.items():
-            for category in entry.categories:
-                if ending := next((ending for ending in self.endings if ending.fits(category)), None):
-                    for root, targets in enumerate(found):
-                        awaited = category.second.transposed(root)
-                        sign = Sign(tonic(awaited.root), Form(Step(TARGET, 0, *awaited)), ending, length=0)
-                        targets.setdefault(name, []).append(sign)
-        return found
-
-    @cached_property
-    def held(self) -> dict[str, Entry]:
-        """For each entry, the one for a chord that is held into it: the related entry that adds no point, if any."""
-        silent = {e.base: e for e in self.entries.values() if not e.adds_point and e.categories[0].kind == FORWARD}
-        return {name: silent.get(entry.base, entry) for name, entry in self.entries.items()}
-
     def __reduce__(self) -> tuple[object, ...]:
-        from jazzhmm.ccg.loader import parse_grammar
-
         return parse_grammar, (self.text, self.source)
 
-    def __repr__(self) -> str:
-        return f"<Grammar {self.source}: {len(self.entries)} entries, {len(self.combinators)} combinators>"
+
+def load_grammar(path: StrPath | Grammar | None = None) -> Grammar:
+    """The grammar in a file, or the jazz grammar that comes with the package."""
+    if isinstance(path, Grammar):
+        return path
+    return _packaged() if path is None else parse_grammar(read_text(path), os.fspath(path))
 
 
-def _named(things: Mapping[str, T], kind: str, name: str) -> T:
-    if name not in things:
-        raise CombinationError(f"the grammar has no {kind} {quoted(name)}{suggestion(name, things)}")
-    return things[name]
+@lru_cache(maxsize=8)
+def parse_grammar(text: str, name: str = "grammar") -> Grammar:
+    """The grammar in `text`. `name` stands for its file in messages."""
+    return Grammar.of(read_syntax(text, name))
+
+
+@cache
+def _packaged() -> Grammar:
+    return parse_grammar(files("jazzhmm.grammar").joinpath("jazz.ccg").read_text("utf-8"), "jazz.ccg")

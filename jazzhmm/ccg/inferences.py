@@ -13,12 +13,22 @@ from jazzhmm.ccg.rules import ALWAYS, NEVER, Condition, Ending, Pattern, Rule, S
 from jazzhmm.ccg.source import Node, Source
 from jazzhmm.music.pitch import semitones
 
+MAX_WEIGHT = 1_000_000
 KINDS = {None: ATOMIC, "-": ATOMIC, "–": ATOMIC, "/": FORWARD, "/c": FORWARD, "\\": BACKWARD}
 
 
 def read_functions(token: Token) -> int:
     """The set of functions in `:D|T`."""
     return function_set(token[1:].split("|"))
+
+
+def read_weight(source: Source, number: Token | None) -> float | None:
+    """The weight that an entry or a combinator declares, if any."""
+    if number is None:
+        return None
+    if not 1 / MAX_WEIGHT <= float(number) <= MAX_WEIGHT:
+        source.report(number, f"a weight is from {1 / MAX_WEIGHT:f} to {MAX_WEIGHT}")
+    return float(number)
 
 
 class RuleReader:
@@ -30,9 +40,13 @@ class RuleReader:
         self.types: dict[str, str] = {}
 
     def read(self, node: Node) -> Rule:
-        name, description, *above, label, conclusion = node.children
         lexical = node.data == "lexical_rule"
-        written = [above] if lexical else [premise.children for premise in above]
+        if lexical:
+            name, description, premise, variable, label, conclusion = node.children
+            written, weight = [[premise, variable]], None
+        else:
+            name, description, left, right, label, conclusion, weight = node.children
+            written = [left.children, right.children]
         premises = tuple(self._premise(pattern, variable) for pattern, variable in written)
         result, meaning, condition, cadential_if = conclusion.children
         pattern = self._pattern(result, binding=False)
@@ -48,6 +62,7 @@ class RuleReader:
             conclusion=pattern,
             cadential_if=self._condition(cadential_if) if cadential_if else NEVER,
             meaning=MeaningReader(self.source, self.types, lexical).read(meaning, pattern.kind),
+            weight=read_weight(self.source, weight),
             line=node.meta.line,
         )
 

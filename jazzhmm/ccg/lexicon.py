@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from jazzhmm.ccg.categories import Category
+from jazzhmm.ccg.categories import BACKWARD, Category, Family
 from jazzhmm.ccg.forms import NOW, Form, Step
 from jazzhmm.ccg.rules import Rule
 from jazzhmm.ccg.terms import Context, Term, substituted
@@ -39,6 +39,21 @@ class Entry:
     def steps(self) -> tuple[list[Step], ...]:
         """The steps that it adds to a logical form, on each root."""
         return tuple(form.steps() for form in self.forms)
+
+    @cached_property
+    def sense(self) -> tuple[frozenset[Category], str]:
+        """Its categories and its meaning, which make it the entry that it is whatever its name."""
+        return frozenset(self.categories), str(self.forms[0])
+
+    @property
+    def family(self) -> Family:
+        return self.categories[0].family
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether its points lie in the order of their chords, so that its steps can simply follow those before."""
+        backward = any(category.kind == BACKWARD for category in self.categories)
+        return not self.forms[0].after and not (backward and self.steps[0])
 
     @cached_property
     def adds_point(self) -> bool:

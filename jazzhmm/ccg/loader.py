@@ -1,69 +1,47 @@
-"""From a grammar file to a `Grammar`."""
+"""From a grammar file to its statements."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
-from importlib.resources import files
+from types import MappingProxyType
 from typing import TypeVar
 
 from lark import Token
 
 from jazzhmm.ccg.categories import ATOMIC, Category, Half
 from jazzhmm.ccg.examples import Example
-from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.ccg.inferences import KINDS, RuleReader, read_functions
+from jazzhmm.ccg.inferences import KINDS, RuleReader, read_functions, read_weight
 from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.ccg.meanings import MeaningReader
 from jazzhmm.ccg.normal_form import Bracketing, Preference
 from jazzhmm.ccg.rules import Rule
 from jazzhmm.ccg.source import Node, Source
+from jazzhmm.ccg.syntax import Syntax
 from jazzhmm.errors import GrammarError, counted, suggestion
-from jazzhmm.files import StrPath, read_text
 from jazzhmm.music.pitch import semitones
 from jazzhmm.music.qualities import QUALITIES
 
 MAX_ENTRIES = 500
 MAX_COMBINATORS = 50
 MAX_PREFERENCES = 100
-MAX_WEIGHT = 1_000_000
 
 T = TypeVar("T")
 
 _SIZE = f"a grammar has from 1 to {MAX_ENTRIES} entries and at most {MAX_COMBINATORS} combinators"
 
 
-def load_grammar(path: StrPath | Grammar | None = None) -> Grammar:
-    """The grammar in a file, or the jazz grammar that comes with the package."""
-    if isinstance(path, Grammar):
-        return path
-    return _packaged() if path is None else parse_grammar(read_text(path), os.fspath(path))
-
-
-def is_edited(grammar: Grammar) -> bool:
-    """Whether a grammar differs from the packaged one."""
-    return grammar.text != _packaged().text
-
-
-@cache
-def _packaged() -> Grammar:
-    return parse_grammar(files("jazzhmm.grammar").joinpath("jazz.ccg").read_text("utf-8"), "jazz.ccg")
-
-
-@lru_cache(maxsize=8)
-def parse_grammar(text: str, name: str = "grammar") -> Grammar:
-    """The grammar in `text`. `name` stands for its file in messages."""
+def read_syntax(text: str, name: str) -> Syntax:
+    """The statements in `text`, or an error for its first fault. `name` stands for its file in messages."""
     reader = GrammarReader(text, name)
-    if faults := sorted(reader.source.faults, key=lambda fault: fault.line):
-        first, more = faults[0].error, len(faults) - 1
-        others = f" (`jazzhmm grammar check` shows {counted(more, 'more fault')})" * bool(more)
-        raise GrammarError(first.message + others, *first.excerpt)
-    if not reader.grammar.entries:
+    if reader.source.faults:
+        first, *others = sorted(reader.source.faults, key=lambda fault: fault.line)
+        more = f" (`jazzhmm grammar check` shows {counted(len(others), 'more fault')})" if others else ""
+        raise GrammarError(first.error.message + more, *first.error.excerpt)
+    if not reader.syntax.entries:
         raise GrammarError(f"{name}: {_SIZE}")
-    return reader.grammar
+    return reader.syntax
 
 
 class GrammarReader:
-    """`grammar` has the statements that are sound, and `source` the faults of the others."""
+    """`syntax` has the statements that are sound, and `source` the faults of the others."""
 
     def __init__(self, text: str, name: str) -> None:
         self.source = source = Source(text, name)
@@ -78,8 +56,16 @@ class GrammarReader:
         if len(combinators) > MAX_COMBINATORS:
             raise GrammarError(f"{name}: {_SIZE}")
         endings = self._read("ending", "ending", lambda node: RuleReader(source).read_ending(node))
-        rest = tuple(endings), self._preferences(), tuple(lexical_rules), tuple(self._examples())
-        self.grammar = Grammar(name, text, entries, combinators, *rest)
+        self.syntax = Syntax(
+            source=name,
+            text=text,
+            entries=MappingProxyType(entries),
+            combinators=MappingProxyType(combinators),
+            endings=tuple(endings),
+            preferences=self._preferences(),
+            lexical_rules=tuple(lexical_rules),
+            examples=tuple(self._examples()),
+        )
 
     def nodes(self, data: str) -> list[Node]:
         return [node for node in self.statements if node.data == data]
@@ -116,13 +102,20 @@ class GrammarReader:
         name, class_names, description, written, meaning, number = node.children
         names = tuple(self._known(class_names.children, self.classes, "class"))
         categories = tuple(dict.fromkeys(map(self._category, written.children)))
-        weight = number and float(number)
-        if number and not 1 / MAX_WEIGHT <= weight <= MAX_WEIGHT:
-            self.source.report(number, f"a weight is from {1 / MAX_WEIGHT:f} to {MAX_WEIGHT}")
+        weight = read_weight(self.source, number)
         terms = [MeaningReader(self.source, {}, lexical=True).read(meaning, c.kind) for c in categories]
         qualities = frozenset(quality for class_name in names for quality in self.classes[class_name])
-        fields = description[1:-1], names, qualities, categories, terms[0], weight, node.meta.line
-        return Entry(str(name), str(name), *fields)
+        return Entry(
+            name=str(name),
+            base=str(name),
+            description=description[1:-1],
+            classes=names,
+            qualities=qualities,
+            categories=categories,
+            meaning=terms[0],
+            weight=weight,
+            line=node.meta.line,
+        )
 
     def _category(self, node: Node) -> Category:
         first, joint, second = node.children
@@ -155,10 +148,10 @@ class GrammarReader:
             if node.data == "example":
                 chords, entries, *outcome = (text[1:-1] for text in node.children)
                 yield Example(chords, entries, outcome[0] if outcome else None, node.meta.line, *subject)
+            elif node.data in ("chord_class", "preference"):
+                subject = "", 0
             else:
-                subject = (
-                    ("", 0) if node.data in ("chord_class", "preference") else (str(node.children[0]), node.meta.line)
-                )
+                subject = str(node.children[0]), node.meta.line
 
     def _preferences(self) -> tuple[Preference, ...]:
         nodes = self.nodes("preference")

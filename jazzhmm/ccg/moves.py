@@ -1,29 +1,35 @@
-"""A grammar compiled for the left-to-right chart: which entry may follow which, and where conjuncts begin and end.
+"""A grammar compiled for the trellis: which entry may follow which, and where conjuncts begin and end.
 
 The moves come from the grammar's local combinators. Whatever they cannot express is named in `Moves.misfits`.
+
+A category's left and right *sides* are numbered by their halves. From `HALVES` on, the number means that a right side
+is a finished passage, or that a left side needs one. The last number stands for the start and the end of the tune.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from jazzhmm.ccg.categories import ATOMIC, BACKWARD, FORWARD, Category, Half, tonic
-from jazzhmm.ccg.locality import HALVES, Relation, Truths, code, ends, local_relation
-from jazzhmm.ccg.rules import overlaps
+from jazzhmm.arrays import Integers, Truths
+from jazzhmm.ccg.categories import ATOMIC, BACKWARD, FORWARD, FUNCTION_SETS, Category, Half, tonic
+from jazzhmm.ccg.closure import Products
+from jazzhmm.ccg.locality import HALVES, Relation, half_number, local_relation
+from jazzhmm.ccg.rules import Rule, RuleForm, overlaps
+from jazzhmm.ccg.syntax import Syntax
 
-if TYPE_CHECKING:
-    from jazzhmm.ccg.grammar import Grammar
+_UNFINISHED, _FINISHED, _EDGE = slice(HALVES), slice(HALVES, 2 * HALVES), 2 * HALVES
 
-Integers = NDArray[np.int64]
+_APPLICATION = RuleForm(FORWARD, ATOMIC, ATOMIC)
+_BACKWARD_APPLICATION = RuleForm(ATOMIC, BACKWARD, ATOMIC)
+_COMPOSITION = RuleForm(FORWARD, FORWARD, FORWARD)
+_BACKWARD_COMPOSITION = RuleForm(BACKWARD, BACKWARD, BACKWARD)
+_DEVELOPMENT = RuleForm(ATOMIC, ATOMIC, ATOMIC)
+_COORDINATION = RuleForm(FORWARD, FORWARD, FORWARD, coordinates=True)
 
-# A category's left and right *sides* are numbered by their halves. From HALVES on, the right side is a finished
-# passage and the left side needs one. The last number stands for the start and the end of the tune.
-_FINISHED, _EDGE = slice(HALVES, 2 * HALVES), 2 * HALVES
 
-
-class Arrays(NamedTuple):
+class MoveArrays(NamedTuple):
     """For L lexical categories and one more that stands at both ends of a tune, and K *targets*.
 
     A target is a half that conjuncts can await. They count from 1, and 0 is none.
@@ -31,9 +37,10 @@ class Arrays(NamedTuple):
 
     left: Integers  # (12, L + 1) each category's left side, on each root
     right: Integers  # (12, L + 1)
-    joins: Truths  # whether a right side may meet a left one
+    joins: Truths  # (sides, sides) whether a right side may meet a left one
     target: Integers  # (12, L + 1) what a category awaits, if it can end a conjunct
     target_side: Integers  # (K + 1,) a target as a right side
+    target_root: Integers  # (K + 1,) a target's root, as one bit of twelve
     shared: Integers  # (K + 1, K + 1) what two conjuncts await together
     releases: Truths  # (K + 1, sides) whether a coordination that ends on a target can ever meet a left side
     conjoins: Truths  # (L + 1, L + 1) whether the next conjunct may begin with the second, after the first
@@ -42,102 +49,154 @@ class Arrays(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Moves:
-    """`owners` (L + 1,) has each category's entry, `fitting` (types, L + 1) the categories that each chord type may
-    take, and `last` those that may end a tune.
+    """`arrays` hold the whole grammar only if there are no `misfits`.
+
+    last          (L,) the lexical categories that may end a tune
+    coordination  the name of the combinator that coordinates, if there is just one
+    unscored      the other combinators that ever apply, whose uses the trellis does not tell apart and cannot score
     """
 
-    arrays: Arrays
-    owners: Integers
-    fitting: Truths
+    arrays: MoveArrays
     last: Truths
+    coordination: str | None
+    unscored: frozenset[str]
     misfits: tuple[str, ...]
 
 
-def compile_moves(grammar: "Grammar") -> Moves:
-    owners, lexical, fitting = grammar.lexical
-    joins, functions, misfits = _relations(grammar)
-    left, right = np.array([[*map(_sides, row), (_EDGE, _EDGE)] for row in lexical]).transpose(2, 0, 1).copy()
+def compile_moves(syntax: Syntax, weights: Mapping[str, float]) -> Moves:
+    """`weights` are those of the combinators that have one."""
+    relations = _relations(syntax, weights)
+    rules = syntax.combinators
+    local = _Local([(rules[name], relation) for name, relation in relations.items() if relation])
+    coordinations = local.names(_COORDINATION)
+    coordination = coordinations[0] if len(coordinations) == 1 else None
+    unscored = frozenset(relations) - {coordination}
 
+    arrays, steady = _arrays(syntax.lexical.categories, local)
+    misfits = [f"combinator {name}" for name, relation in relations.items() if not relation]
+    misfits += local.misfits()
+    if not steady:
+        misfits += [f"combinator {name} (a cadence changes its function on the way)" for name in coordinations]
+    misfits += [f"the weight of combinator {name}" for name in weights if name in unscored and relations[name]]
+    misfits += [f"entry {entry.name}" for entry in syntax.entries.values() if not entry.keeps_order]
+
+    last = [
+        category.kind != FORWARD or any(ending.fits(category) for ending in syntax.endings)
+        for category in syntax.lexical.categories[0]
+    ]
+    return Moves(arrays, np.array(last), coordination, unscored, tuple(misfits))
+
+
+def _relations(syntax: Syntax, weights: Mapping[str, float]) -> dict[str, Relation | None]:
+    """The relation of each combinator that ever applies, or None if it is not local.
+
+    Unweighted ones of one form and meaning are taken together, so it makes no difference how the file divides a rule.
+    """
+    products = syntax.closure.distinct_products(weights)
+    groups: dict[object, list[Rule]] = {}
+    for name, rule in syntax.combinators.items():
+        if len(products[rule.label].left):
+            groups.setdefault(name if name in weights else (rule.form, rule.steps), []).append(rule)
+    found: dict[str, Relation | None] = {}
+    for group in groups.values():
+        together = Products(*np.concatenate([products[rule.label] for rule in group], axis=1))
+        found |= dict.fromkeys((rule.name for rule in group), local_relation(group[0], together, syntax.closure))
+    return found
+
+
+class _Local(NamedTuple):
+    """The local combinators of a grammar."""
+
+    relations: Sequence[tuple[Rule, Relation]]
+
+    def names(self, form: RuleForm) -> list[str]:
+        return [rule.name for rule, _ in self.relations if rule.form == form]
+
+    def union(self, form: RuleForm) -> Relation:
+        """Where any of those of one form applies."""
+        holds, tried = np.zeros((2, HALVES, HALVES), dtype=bool)
+        for rule, relation in self.relations:
+            if rule.form == form:
+                holds, tried = holds | relation.holds, tried | relation.tried
+        return Relation(holds, tried)
+
+    def joins(self) -> Truths:
+        """Which sides may meet. An open ending meets the end of the tune as it would the tonic that it awaits."""
+        joins = np.zeros((_EDGE + 1, _EDGE + 1), dtype=bool)
+        joins[_UNFINISHED, _UNFINISHED] = self.union(_APPLICATION).holds
+        joins[_FINISHED, _FINISHED] = self.union(_BACKWARD_APPLICATION).holds
+        joins[_FINISHED, _UNFINISHED] = self.union(_DEVELOPMENT).holds
+        joins[_EDGE, _UNFINISHED] = joins[_FINISHED, _EDGE] = True
+        for side in range(HALVES):
+            joins[side, _EDGE] = joins[side, half_number(tonic(side // FUNCTION_SETS).first)]
+        return joins
+
+    def misfits(self) -> list[str]:
+        """The trellis has one table for application and composition, so they must join the same things."""
+        found = []
+        for applying, composing in ((_APPLICATION, _COMPOSITION), (_BACKWARD_APPLICATION, _BACKWARD_COMPOSITION)):
+            applied, composed = self.union(applying), self.union(composing)
+            if (composed.holds & ~applied.holds & applied.tried).any():
+                found += [f"combinator {name} (it joins what application does not)" for name in self.names(composing)]
+        applied, composed = self.union(_APPLICATION), self.union(_COMPOSITION)
+        if not composed.tried.any() or (applied.holds & ~composed.holds & composed.tried).any():
+            names = self.names(_COORDINATION)
+            found += [f"combinator {name} (composition does not build every conjunct)" for name in names]
+        return found
+
+
+def _arrays(lexical: list[list[Category]], local: _Local) -> tuple[MoveArrays, bool]:
+    """The arrays, and whether a conjunct's last entry tells what it may be conjoined with, as its first would."""
+    joins = local.joins()
+    left, right = np.array([[*map(_sides, row), (_EDGE, _EDGE)] for row in lexical]).transpose(2, 0, 1).copy()
     forward = np.array([*(category.kind == FORWARD for category in lexical[0]), False])
     cadential = np.array([*(category.cadential for category in lexical[0]), False])
-    follows = joins[right[0][None, :, None], left[:, None, :]].any(axis=0) & forward[:, None] & forward
-    inside = cadential
-    while ((grown := inside | (follows & inside).any(axis=1)) != inside).any():
-        inside = grown
-    starting = np.array([*(category.first.functions for category in lexical[0]), 0])
-    conjoins = functions[np.ix_(starting, starting)] & inside & inside[:, None]
-    # The chart knows only a conjunct's last entry, so that must conjoin with whatever its first would.
-    first, second = np.nonzero((follows & inside) | conjoins)
-    if (conjoins[first] != conjoins[second]).any():
-        misfits += [
-            f"combinator {name} (a cadence changes its function on the way)" for name in _coordinations(grammar)
-        ]
-        conjoins[:] = False
+    functions = np.array([*(category.first.functions for category in lexical[0]), 0])
 
-    sides, shared = _targets(right[:, cadential & conjoins.any(axis=1)].ravel().tolist())
+    follows = joins[right[0][None, :, None], left[:, None, :]].any(axis=0) & forward[:, None] & forward
+    inside = _leading_to(cadential, follows)
+    conjoins = local.union(_COORDINATION).holds[np.ix_(functions, functions)] & inside & inside[:, None]
+    first, second = np.nonzero((follows & inside) | conjoins)
+    steady = bool((conjoins[first] == conjoins[second]).all())
+
+    targets, shared = _targets(right[:, cadential & conjoins.any(axis=1)].ravel().tolist())
+    target_side = np.array([half_number(half) for half in targets])
+    target_root = np.array([0, *(1 << half.root for half in targets[1:])])
     numbers = np.zeros(_EDGE + 1, dtype=np.int64)
-    numbers[sides[1:]] = range(1, len(sides))
-    releases = np.asarray((joins[sides[shared]] & (shared > 0)[..., None]).any(axis=0))
-    arrays = Arrays(left, right, joins, numbers[right] * cadential, sides, shared, releases, conjoins, inside)
-    last = [c.kind != FORWARD or any(ending.fits(c) for ending in grammar.endings) for c in lexical[0]]
-    padded = np.pad(fitting, ((0, 0), (0, 1)))
-    return Moves(arrays, np.array([*owners, -1]), padded, np.array([*last, False]), (*misfits, *_reordering(grammar)))
+    numbers[target_side[1:]] = range(1, len(targets))
+    target = np.where(cadential, numbers[right], 0)
+    releases = np.asarray((joins[target_side[shared]] & (shared > 0)[..., None]).any(axis=0))
+    return MoveArrays(left, right, joins, target, target_side, target_root, shared, releases, conjoins, inside), steady
 
 
 def _sides(category: Category) -> tuple[int, int]:
-    left, right = ends(category, category.kind)
-    return code(left) + HALVES * (category.kind == BACKWARD), code(right) + HALVES * (category.kind != FORWARD)
+    left, right = map(half_number, category.ends(category.kind))
+    if category.kind == BACKWARD:
+        left += HALVES
+    if category.kind != FORWARD:
+        right += HALVES
+    return left, right
 
 
-def _coordinations(grammar: "Grammar") -> list[str]:
-    return [name for name, rule in grammar.combinators.items() if rule.coordinates]
+def _leading_to(goals: Truths, follows: Truths) -> Truths:
+    """The categories from which a chain of them reaches one of the goals."""
+    found = goals
+    while True:
+        more = found | (follows & found).any(axis=1)
+        if (more == found).all():
+            return found
+        found = more
 
 
-def _relations(grammar: "Grammar") -> tuple[Truths, Truths, list[str]]:
-    """Which sides join, which functions two conjuncts may start on, and the combinators that these leave out."""
-    none = np.zeros((HALVES, HALVES), dtype=bool)
-    found = {name: local_relation(rule, grammar.closure) for name, rule in grammar.combinators.items()}
-    misfits = [f"combinator {name}" for name, relation in found.items() if relation is None]
+def _targets(awaited: list[int]) -> tuple[list[Half], Integers]:
+    """All targets after one that stands for none, and the table of what two await together."""
 
-    def union(*form: int) -> tuple[Relation, list[str]]:
-        rules = {n: r for n, r in grammar.combinators.items() if (*(p.kind for p in r.premises), r.coordinates) == form}
-        local = {name: relation for name in rules if (relation := found[name])}
-        return Relation(*np.any([(none, none), *local.values()], axis=0)), list(local)
+    def together(a: Half, b: Half) -> Half:
+        return Half(a.root, a.functions & b.functions)
 
-    joins = np.zeros((_EDGE + 1, _EDGE + 1), dtype=bool)
-    (forward, _), (backward, _) = union(FORWARD, ATOMIC, False), union(ATOMIC, BACKWARD, False)
-    joins[:HALVES, :HALVES], joins[_FINISHED, _FINISHED] = forward.holds, backward.holds
-    joins[_FINISHED, :HALVES] = union(ATOMIC, ATOMIC, False)[0].holds
-    joins[_EDGE, :HALVES] = joins[_FINISHED, _EDGE] = True
-    joins[:HALVES, _EDGE] = [joins[side, code(tonic(side // 8).first)] for side in range(HALVES)]
-
-    for kind, applied in ((FORWARD, forward), (BACKWARD, backward)):
-        composed, names = union(kind, kind, False)
-        if (composed.holds & ~applied.holds & applied.tried).any():
-            misfits += [f"combinator {name} (it joins what application does not)" for name in names]
-    (conjoined, names), (composed, _) = union(FORWARD, FORWARD, True), union(FORWARD, FORWARD, False)
-    if names and not (composed.tried.any() and (composed.holds | ~forward.holds | ~composed.tried).all()):
-        misfits += [f"combinator {name} (composition does not build every conjunct)" for name in names]
-        return joins, none, misfits
-    return joins, conjoined.holds, misfits
-
-
-def _targets(awaited: list[int]) -> tuple[Integers, Integers]:
-    """The sides of all targets, and the table of what two await together."""
-    halves = {Half(*divmod(side, 8)) for side in awaited}
-    while more := {Half(a.root, a.functions & b.functions) for a in halves for b in halves if overlaps(a, b)} - halves:
+    halves = {Half(*divmod(side, FUNCTION_SETS)) for side in awaited}
+    while more := {together(a, b) for a in halves for b in halves if overlaps(a, b)} - halves:
         halves |= more
     numbers = {half: number for number, half in enumerate([Half(0, 0), *sorted(halves)])}
-    shared = [
-        [numbers[Half(a.root, a.functions & b.functions)] if overlaps(a, b) else 0 for b in numbers] for a in numbers
-    ]
-    return np.array([code(half) for half in numbers]), np.array(shared)
-
-
-def _reordering(grammar: "Grammar") -> list[str]:
-    """The entries whose points would not lie in the order of their chords."""
-    return [
-        f"entry {name}"
-        for name, entry in grammar.entries.items()
-        if entry.forms[0].after or (entry.steps[0] and any(category.kind == BACKWARD for category in entry.categories))
-    ]
+    shared = [[numbers[together(a, b)] if overlaps(a, b) else 0 for b in numbers] for a in numbers]
+    return list(numbers), np.array(shared)

@@ -9,6 +9,7 @@ is a turnaround and resolves there. Otherwise its last points depend on nothing.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from jazzhmm.ccg.categories import FUNCTION_BITS
@@ -62,7 +63,8 @@ def interpret(steps: Steps) -> Interpretation:
         if last is None or last.function == "T":
             x, y = nearest(node.pitch, last)
             x -= node.fifths
-        path.append(last := Point(x + node.fifths, y, node.function, node.chord))
+        last = Point(x + node.fifths, y, node.function, node.chord)
+        path.append(last)
         head = None if node.head is None else top if node.head is target else node.head.chord
         dependencies.append(Dependency(node.chord, head, node.label))
     return Interpretation(tuple(path), tuple(dependencies))
@@ -95,5 +97,4 @@ def _nodes(steps: Steps, target: _Node) -> list[_Node]:
 def owners(path: tuple[Point, ...], length: int) -> list[int]:
     """For each of a tune's chords, the index of the point whose run it lies in."""
     starts = {point.chord: index for index, point in enumerate(path)}
-    current = 0
-    return [current := starts.get(chord, current) for chord in range(length)]
+    return list(accumulate(range(1, length), lambda point, chord: starts.get(chord, point), initial=starts.get(0, 0)))

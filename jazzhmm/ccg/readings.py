@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from jazzhmm.ccg.forms import AND, CLOSE, OPEN
-from jazzhmm.ccg.gold import Annotation, derive
+from jazzhmm.ccg.annotations import Annotation, derive
+from jazzhmm.ccg.forms import AND, CLOSE, OPEN, Step
 from jazzhmm.ccg.grammar import Grammar
 from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.ccg.paths import Interpretation, interpret
@@ -35,7 +35,8 @@ class Reading:
             if isinstance(node.origin, Rule) and node.origin.coordinates:
                 closes[last] += 1
                 opens[last - node.parts[1].length] = True
-            last -= isinstance(node.origin, Entry)
+            elif isinstance(node.origin, Entry):
+                last -= 1
         annotations = tuple(map(Annotation, (entry.name for entry in sign.entries()), closes, opens))
         return cls(grammar, tuple(chords), annotations, sign=sign)
 
@@ -53,6 +54,8 @@ class Reading:
         for place, chord, (entry, closes, opens) in zip(places, self.chords, self.annotations, strict=True):
             for name, _, pitch, _ in entries[entry].steps[chord.root or 0]:
                 steps.append((name, place, pitch, 0))
-            if closes or opens:
-                steps += [(CLOSE, 0, 0, 0)] * closes + [(OPEN, 0, 0, 0), (AND, 0, 0, 0)] * opens
+            if closes:
+                steps += [Step(CLOSE)] * closes
+            if opens:
+                steps += Step(OPEN), Step(AND)
         return interpret(steps + self.target.meaning.steps() if self.target else steps)

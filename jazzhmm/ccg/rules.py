@@ -10,8 +10,9 @@ from functools import cached_property, reduce
 from operator import and_, or_
 from typing import Any, NamedTuple
 
-from jazzhmm.ccg.categories import Category, Half, tonic
-from jazzhmm.ccg.terms import Term, conjoins
+from jazzhmm.ccg.categories import ATOMIC, BACKWARD, Category, Half, tonic
+from jazzhmm.ccg.forms import AND, CLOSE, OPEN, Form, Step
+from jazzhmm.ccg.terms import Context, Term, conjoins
 
 Truth = Any  # a bool, or an array of them
 Bindings = dict[str, Any]  # halves by their variables, and whole categories by their meanings' names
@@ -98,11 +99,23 @@ class Pattern(NamedTuple):
         return fits & self.first.match(category.first, bindings) & self.second.match(category.second, bindings)
 
 
+class RuleForm(NamedTuple):
+    """The kinds of category that a combinator takes and makes, and whether it is a coordination."""
+
+    left: int
+    right: int
+    result: int
+    coordinates: bool = False
+
+
+_LEFT, _RIGHT, _ARGUMENT = "left premise", "right premise", "argument"
+
+
 @dataclass(frozen=True)
 class Rule:
     """A combinator (two premises) or a lexical rule (one). `label` is what stands beside its line.
 
-    `variables` names each premise's meaning.
+    `variables` names each premise's meaning, and `weight` is any that the file declares.
     """
 
     name: str
@@ -114,11 +127,42 @@ class Rule:
     conclusion: Pattern
     cadential_if: Condition
     meaning: Term
+    weight: float | None
     line: int = field(compare=False)
 
     @cached_property
     def coordinates(self) -> bool:
         return conjoins(self.meaning)
+
+    @cached_property
+    def form(self) -> RuleForm:
+        return RuleForm(self.premises[0].kind, self.premises[1].kind, self.conclusion.kind, self.coordinates)
+
+    @cached_property
+    def steps(self) -> tuple[str, ...]:
+        """A combinator's meaning as a run of steps, in which one stands for all those of each premise.
+
+        Application and composition have the same, as both put their premises' steps end to end.
+        """
+        forms = {}
+        for variable, premise, name in zip(self.variables, self.premises, (_LEFT, _RIGHT), strict=True):
+            if premise.kind == BACKWARD:
+                forms[variable] = Form(None, Step(name), awaits=True)
+            else:
+                forms[variable] = Form(Step(name), awaits=premise.kind != ATOMIC)
+        made = self.meaning.evaluate(Context(forms))
+        if not made.awaits:
+            return tuple(step.name for step in made.steps())
+        names = tuple(step.name for step in made.applied(Form(Step(_ARGUMENT))).steps())
+        # The argument is left out where it lies on the side on which the slash awaits it.
+        if self.conclusion.kind == BACKWARD:
+            return names[1:] if names[0] == _ARGUMENT else names
+        return names[:-1] if names[-1] == _ARGUMENT else names
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether a combinator's meaning is its premises' meanings end to end, and no more."""
+        return self.steps == ((OPEN, _LEFT, AND, _RIGHT, CLOSE) if self.coordinates else (_LEFT, _RIGHT))
 
     def infer(self, categories: Sequence[Category]) -> tuple[Truth, Category]:
         """Whether the rule applies, and the category that it gives where it does."""

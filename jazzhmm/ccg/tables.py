@@ -1,33 +1,36 @@
-"""A grammar compiled to integer tables, so that charts hold only numbers."""
+"""A grammar compiled to integer tables for CKY, so that its chart holds only numbers."""
 
-import warnings
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jazzhmm.arrays import Truths
 from jazzhmm.ccg.categories import Category, tonic
-from jazzhmm.ccg.closure import Closure
+from jazzhmm.ccg.closure import Products
 from jazzhmm.ccg.lexicon import Entry
-from jazzhmm.ccg.normal_form import Bracketing, Preference, find_shapes
+from jazzhmm.ccg.normal_form import Case, Shapes, find_shapes
+from jazzhmm.ccg.preferences import Settlement, settle
 from jazzhmm.ccg.rules import Rule
-from jazzhmm.errors import JazzWarning, located
+from jazzhmm.ccg.syntax import Syntax
+from jazzhmm.errors import GrammarError, located
 
-if TYPE_CHECKING:
-    from jazzhmm.ccg.grammar import Grammar
+# One way to combine two categories. `more` says whether the next row is another way for the same two.
+PRODUCT = np.dtype([("rule", np.int16), ("case", np.int16), ("result", np.int16), ("more", np.bool_)], align=True)
 
 
-class Arrays(NamedTuple):
-    """With C categories, R combinators, S shapes and L lexical categories."""
+class TableArrays(NamedTuple):
+    """For C categories, R combinators with K cases between them, S shapes and L lexical categories."""
 
     lexical_category: NDArray[np.int32]  # (12, L) the number of each on each root
     kind: NDArray[np.int32]  # (C,)
-    first_product: NDArray[np.int32]  # (C, C) where the pair's rows of `products` begin, or 0 if it has none
-    products: NDArray[np.int32]  # rows of (rule, result, whether the next row is for the same pair)
-    coordinates: NDArray[np.bool_]  # (R,)
-    shape_after: NDArray[np.int32]  # (R, S, S) the result's shape, or -1 where the normal form forbids it
-    useful: NDArray[np.bool_]  # (2, S) whether a shape can serve inside the tune, and at its end
+    first_product: NDArray[np.int32]  # (C, C) the pair's first row of `products`, or 0 if it has none
+    products: NDArray[np.void]  # rows of PRODUCT
+    coordinates: Truths  # (R,)
+    shape_after: NDArray[np.int16]  # (K, S, S) the result's shape, or -1 where the normal form forbids it
+    useful: Truths  # (2, S) whether a shape can serve inside the tune, and at its end
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,65 +41,81 @@ class Tables:
     rules: tuple[Rule, ...]
     categories: list[Category]
     tonics: list[int]
-    arrays: Arrays
+    arrays: TableArrays
+    settlement: Settlement
+    warnings: tuple[str, ...]
 
 
-def compile_tables(grammar: "Grammar") -> Tables:
-    entries, rules = tuple(grammar.entries.values()), tuple(grammar.combinators.values())
-    (owners, lexical, _), closure = grammar.lexical, grammar.closure
-    with located(grammar.source):
-        shapes = find_shapes(rules, _avoided(grammar))
+def compile_tables(syntax: Syntax, weights: Mapping[str, float]) -> Tables:
+    """`weights` are those of the combinators that have one."""
+    entries, rules = tuple(syntax.entries.values()), tuple(syntax.combinators.values())
+    categories, products = syntax.closure.categories, syntax.closure.distinct_products(weights)
+    cases, first_product, rows = _product_table(categories, products)
+    with located(syntax.source):
+        settlement, shapes = _normal_form(settle(syntax, products), cases, rules)
 
-    numbers = {category: number for number, category in enumerate(closure.categories)}
-    shape_after = np.full((len(rules), shapes.total, shapes.total), -1, dtype=np.int32)
-    for move, shape in shapes.moves.items():
-        shape_after[move] = shape
-    arrays = Arrays(
-        np.array([[numbers[category] for category in row] for row in lexical], dtype=np.int32),
-        np.array([category.kind for category in closure.categories], dtype=np.int32),
-        *_product_table(closure),
+    shape_after = np.full((len(cases), shapes.total, shapes.total), -1, dtype=np.int16)
+    for combination, shape in shapes.after.items():
+        shape_after[combination] = shape
+    numbers = {category: number for number, category in enumerate(categories)}
+    arrays = TableArrays(
+        np.array([[numbers[category] for category in row] for row in syntax.lexical.categories], dtype=np.int32),
+        np.array([category.kind for category in categories], dtype=np.int32),
+        first_product,
+        rows,
         np.array([rule.coordinates for rule in rules], dtype=bool),
         shape_after,
         np.array([[shape in part for shape in range(shapes.total)] for part in (shapes.inner, shapes.final)]),
     )
-    owning = tuple(entries[owner] for owner in owners)
-    return Tables(owning, rules, closure.categories, [numbers[tonic(root)] for root in range(12)], arrays)
+    owners = tuple(entries[owner] for owner in syntax.lexical.owners)
+    tonics = [numbers[tonic(root)] for root in range(12)]
+    return Tables(owners, rules, categories, tonics, arrays, settlement, tuple(_warnings(syntax.source, settlement)))
 
 
-def set_aside(grammar: "Grammar") -> dict[Preference, str]:
-    """The preferences that cannot be followed without losing readings, each with the reason."""
-    found = {}
-    for preference in grammar.preferences:
-        if missing := sorted(preference.labels - grammar.closure.products.keys()):
-            found[preference] = f"this preference is set aside, as no combinator has the label {missing[0]}"
-        elif not grammar.closure.is_safe(preference):
-            found[preference] = "this preference is set aside, as the preferred derivation does not always exist"
-    return found
+def _warnings(source: str, settlement: Settlement) -> Iterator[str]:
+    """Where the normal form may leave several derivations of one reading."""
+    for reason in dict.fromkeys(settlement.set_aside.values()):
+        lines = ", ".join(str(preference.line) for preference, why in settlement.set_aside.items() if why == reason)
+        yield f"{source}, line {lines}: this preference is set aside, {reason}"
+    if settlement.ungoverned:
+        names = ", ".join(settlement.ungoverned)
+        yield f"{source}: the preferences do not cover {names}, so CKY's sums may count some readings more than once"
 
 
-def _avoided(grammar: "Grammar") -> list[Bracketing]:
-    """The derivations to avoid, with a warning for each reason to set a preference aside."""
-    unused = set_aside(grammar)
-    for reason in dict.fromkeys(unused.values()):
-        lines = ", ".join(str(preference.line) for preference in unused if unused[preference] == reason)
-        warnings.warn(f"{grammar.source}, line {lines}: {reason}", JazzWarning, stacklevel=2)
-    return [preference.avoided for preference in grammar.preferences if preference not in unused]
+def _normal_form(settlement: Settlement, cases: list[Case], rules: tuple[Rule, ...]) -> tuple[Settlement, Shapes]:
+    """If the adapted preferences need too many shapes, only the stated ones are followed."""
+    try:
+        return settlement, find_shapes(cases, {*settlement.stated, *settlement.adapted})
+    except GrammarError:
+        labels = {node.label for tree in settlement.adapted for node in tree.nodes()}
+        ungoverned = [rule.name for rule in rules if rule.label in labels or rule.name in settlement.ungoverned]
+        return settlement._replace(adapted=[], ungoverned=ungoverned), find_shapes(cases, {*settlement.stated})
 
 
-def _product_table(closure: Closure) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    size = len(closure.categories)
-    rows = np.hstack(
-        [
-            np.array([[-1], [0], [0]]),  # row 0 stands for "no product"
-            *(
-                np.stack([left * size + right, np.full_like(result, rule), result])
-                for rule, (left, right, result) in enumerate(closure.products.values())
-            ),
-        ]
-    )
-    pairs, rule, result = rows[:, np.argsort(rows[0], kind="stable")]
-    more = np.append(pairs[1:] == pairs[:-1], False)
-    starts = np.flatnonzero(~more[:-1]) + 1
-    first = np.zeros(size * size, dtype=np.int32)
-    first[pairs[starts]] = starts
-    return first.reshape(size, size), np.column_stack([rule, result, more]).astype(np.int32)
+def _product_table(
+    categories: list[Category], products: Mapping[str, Products]
+) -> tuple[list[Case], NDArray[np.int32], NDArray[np.void]]:
+    """The cases of the combinators, and the arrays `first_product` and `products`."""
+    families = sorted({category.family for category in categories})
+    family_of = np.array([families.index(category.family) for category in categories])
+    cube, size = (len(families),) * 3, len(categories)
+
+    cases: list[Case] = []
+    pairs, rows = [np.array([-1])], [np.zeros(1, dtype=PRODUCT)]  # row 0 stands for no product
+    for rule, (label, (left, right, result)) in enumerate(products.items()):
+        codes = np.ravel_multi_index((family_of[left], family_of[right], family_of[result]), cube)
+        occurs = np.bincount(codes) > 0
+        own = np.zeros(len(result), dtype=PRODUCT)
+        own["rule"], own["case"], own["result"] = rule, len(cases) + (np.cumsum(occurs) - 1)[codes], result
+        for numbers in zip(*np.unravel_index(np.flatnonzero(occurs), cube), strict=True):
+            cases.append(Case(label, *(families[number] for number in numbers)))
+        pairs.append(left * size + right)
+        rows.append(own)
+
+    order = np.argsort(np.concatenate(pairs), kind="stable")
+    pair, table = np.concatenate(pairs)[order], np.concatenate(rows)[order]
+    table["more"][:-1] = pair[1:] == pair[:-1]
+    starts = np.flatnonzero(~table["more"][:-1]) + 1
+    first_product = np.zeros(size * size, dtype=np.int32)
+    first_product[pair[starts]] = starts
+    return cases, first_product.reshape(size, size), table

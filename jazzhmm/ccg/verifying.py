@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
+from jazzhmm.ccg.annotations import Annotation, AnnotationError, derive, read_annotations
 from jazzhmm.ccg.categories import ATOMIC
 from jazzhmm.ccg.examples import Example
-from jazzhmm.ccg.gold import Annotation, AnnotationError, derive, read_annotations
-from jazzhmm.ccg.grammar import Grammar
 from jazzhmm.ccg.signs import Sign
+from jazzhmm.ccg.syntax import Syntax
 from jazzhmm.errors import CombinationError, GrammarError, JazzError, quoted
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.pitch import NOTE_NAMES, pitch_class
@@ -26,7 +26,7 @@ class NoDerivationError(GrammarError):
     """An example lacks the derivation that it states."""
 
 
-def verify(grammar: Grammar, example: Example) -> None:
+def verify(grammar: Syntax, example: Example) -> None:
     place = f"{grammar.source}:{example.line}: the example {quoted(example.chords)}"
     try:
         chords = [read_chord(word) for word in words(example.chords.replace("|", " "))]
@@ -70,7 +70,7 @@ def _uses(sign: Sign, line: int) -> bool:
     return any(node.origin.line == line for node in sign.nodes())
 
 
-def _cause(grammar: Grammar, chords: Sequence[Chord], annotations: Sequence[Annotation]) -> str:
+def _cause(grammar: Syntax, chords: Sequence[Chord], annotations: Sequence[Annotation]) -> str:
     try:
         derive(grammar, chords, annotations)
     except AnnotationError as error:
@@ -85,13 +85,14 @@ def _conjuncts(annotations: Sequence[Annotation]) -> set[Span]:
         if closes > len(opened):
             raise CombinationError("a bracket closes no conjunct")
         found |= {(opened.pop(), stop) for _ in range(closes)}
-        opened += [stop] * opens
+        if opens:
+            opened.append(stop)
     if opened:
         raise CombinationError("a bracket is never closed")
     return found
 
 
-def _derivations(grammar: Grammar, chords: Sequence[Chord], labels: Sequence[Annotation], line: int) -> Iterator[Sign]:
+def _derivations(grammar: Syntax, chords: Sequence[Chord], labels: Sequence[Annotation], line: int) -> Iterator[Sign]:
     """The signs over all the chords, and over those and a silent tonic. Each is given with and without `line`."""
     conjuncts, size = _conjuncts(labels), len(chords)
     cells = {(size, size + 1): grammar.targets[chords[-1].root or 0].get(labels[-1].entry, [])}
@@ -101,7 +102,8 @@ def _derivations(grammar: Grammar, chords: Sequence[Chord], labels: Sequence[Ann
 
     def combinations(start: int, stop: int) -> Iterable[Sign]:
         for middle, rule in product(range(start + 1, stop), grammar.combinators.values()):
-            if (middle, stop) in conjuncts if rule.coordinates else not labels[middle - 1].opens:
+            fits_brackets = (middle, stop) in conjuncts if rule.coordinates else not labels[middle - 1].opens
+            if fits_brackets:
                 for left, right in product(cells[start, middle], cells[middle, stop]):
                     applies, category = rule.infer((left.category, right.category))
                     if applies:

@@ -3,19 +3,19 @@
 import io
 import signal
 import sys
-import warnings
 from contextlib import suppress
 from functools import cache, partial
 
 import click
 
 from jazzhmm.cli.analyse import analyse
-from jazzhmm.cli.console import INCOMPLETE, UNREADABLE, complain, warn
+from jazzhmm.cli.console import UNREADABLE, complain
 from jazzhmm.cli.corpus import corpus
 from jazzhmm.cli.evaluate import evaluate
 from jazzhmm.cli.grammar import grammar
 from jazzhmm.cli.train import train
-from jazzhmm.errors import JazzError, JazzWarning
+from jazzhmm.errors import JazzError
+from jazzhmm.jit import announcing
 from jazzhmm.version import __version__
 
 
@@ -27,30 +27,21 @@ class _Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         with suppress(ValueError):  # being terminated cleans up as Ctrl-C does, but only the main thread has signals
-            ctx.call_on_close(
-                partial(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
-            )
-        warn_once = cache(warn)  # each fold of an evaluation would repeat the same warnings
-        status = 0
-
-        def show(message: object, *_: object, **__: object) -> None:
-            nonlocal status
-            warn_once(str(message))
-            status = INCOMPLETE if getattr(message, "incomplete", False) else status
-
-        with warnings.catch_warnings():
-            warnings.simplefilter("always", JazzWarning)
-            warnings.showwarning = show
-            try:
+            previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            ctx.call_on_close(partial(signal.signal, signal.SIGTERM, previous))
+        try:
+            with announcing(cache(_say_compiling)):
                 super().invoke(ctx)
-            except JazzError as error:
-                complain(error)
-                ctx.exit(UNREADABLE)
-            except MemoryError:
-                complain(JazzError("out of memory"))
-                ctx.exit(UNREADABLE)
-            except SystemExit as end:
-                sys.exit(end.code or status)
+        except JazzError as error:
+            complain(error)
+            ctx.exit(UNREADABLE)
+        except MemoryError:
+            complain(JazzError("out of memory"))
+            ctx.exit(UNREADABLE)
+
+
+def _say_compiling() -> None:
+    click.echo("jazzhmm: compiling the parser, which takes some seconds, once", err=True)
 
 
 @click.group("jazzhmm", _Commands, commands=[analyse, train, evaluate, grammar, corpus])

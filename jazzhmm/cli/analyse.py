@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
-import jazzhmm
-from jazzhmm.cli import flags
-from jazzhmm.cli.console import UNREADABLE, choose_format, emit, protect, warn
+import jazzhmm.cli.flags as flags
+from jazzhmm.cli.console import INCOMPLETE, UNREADABLE, choose_format, emit, protect, warn
 from jazzhmm.errors import JazzError
 from jazzhmm.files import INPUT_FORMATS
 from jazzhmm.options import DEFAULT_SYSTEM, SYSTEMS, ParserOptions
 from jazzhmm.writers import FORMATS, is_folder, parts, write
+from jazzhmm.writers.omission import noting_omissions
 from jazzhmm.writers.terminal import SHOWN, View
 
 
@@ -71,21 +71,29 @@ def analyse(
     protect(output, *inputs.files, model, grammar)
     inputs.progress.hidden = output in (None, "-") and sys.stdout.isatty()  # the results scroll past instead
 
+    from jazzhmm.ccg.grammar import load_grammar
     from jazzhmm.cli.running import results
+    from jazzhmm.models.storage import load_model
 
-    loaded = jazzhmm.load_model(model).with_grammar(grammar)
-    if options != ParserOptions() and (
-        system == "grammarless" or (system == "best" and not loaded.grammar.moves.misfits)
-    ):
-        warn(f"the system {system} does not parse by CKY, so its options change nothing: try --system backoff")
+    loaded = None if model is None else load_model(model)
     json = format_name in ("json", "jsonl") and not is_folder(output or "")
-    with closing(results(inputs, system, loaded, pins, jobs, json, options=options, key=key, top=top)) as found:
+    request = {
+        "model": loaded,
+        "grammar": None if grammar is None else load_grammar(grammar),
+        "options": options,
+        "key": key,
+        "top": top,
+    }
+    omissions: list[str] = []
+    with closing(results(inputs, system, pins, jobs, json, **request)) as found:
         if (first := next(found, None)) is None:
             sys.exit(UNREADABLE)
         if output and output != "-":
-            write(chain([first], found), output, format_name, **display)
+            omissions = write(chain([first], found), output, format_name, **display)
         else:
             if format_name != "text" and isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8")  # as these formats declare, whatever the locale
-            emit(parts(chain([first], found), format_name, **display), None)
-    sys.exit(inputs.status)
+            emit(noting_omissions(parts(chain([first], found), format_name, **display), omissions), None)
+    for omission in omissions:
+        warn(omission)
+    sys.exit(inputs.status or (INCOMPLETE if omissions else 0))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 import jazzhmm
-from jazzhmm.cli import flags
+import jazzhmm.cli.flags as flags
 from jazzhmm.cli.console import INCOMPLETE, emit
 from jazzhmm.errors import counted
 from jazzhmm.writers.terminal import printable
@@ -26,7 +26,7 @@ def check(corpora: Sequence[str], grammar: str | None) -> None:
     The exit status is 1 if there is one.
     """
     from jazzhmm.corpora import corpus_texts
-    from jazzhmm.corpora.checking import check_corpus
+    from jazzhmm.corpora.validation import check_corpus
 
     loaded = jazzhmm.load_grammar(grammar)
     texts = [part for name in corpora for part in corpus_texts(name).items()]

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 import jazzhmm
-from jazzhmm.cli import flags
-from jazzhmm.cli.console import choose_format, emit, protect
+import jazzhmm.cli.flags as flags
+from jazzhmm.cli.console import choose_format, emit, protect, warn
 from jazzhmm.errors import JazzError
 from jazzhmm.options import SYSTEMS, Learning, ParserOptions, Smoothing
 
@@ -70,12 +70,14 @@ def evaluate(
             also_train=also_train,
             progress=progress.advance,
         )
+    for warning in evaluation.warnings:
+        warn(warning)
 
     from jazzhmm.evaluation.report import as_text, summarise
 
     summary = summarise(evaluation, corpus)
     if format_name == "html":
-        from jazzhmm.evaluation.page import as_html
+        from jazzhmm.evaluation.report_page import as_html
 
         emit([as_html(summary)], output)
     else:

@@ -20,9 +20,8 @@ def _settings(defaults: object, **flags: tuple[Any, str]) -> Callable[[Command],
         for name, (kind, text) in reversed(flags.items()):
             flag, default = "--" + name.replace("_", "-"), getattr(defaults, name)
             many = isinstance(default, tuple)
-            command = click.option(flag, type=kind, default=default, multiple=many, show_default=True, help=text)(
-                command
-            )
+            option = click.option(flag, type=kind, default=default, multiple=many, show_default=True, help=text)
+            command = option(command)
         return command
 
     return decorate

@@ -6,8 +6,8 @@ import sys
 import click
 
 import jazzhmm
-from jazzhmm.cli import flags
-from jazzhmm.cli.console import INCOMPLETE, emit, protect
+import jazzhmm.cli.flags as flags
+from jazzhmm.cli.console import INCOMPLETE, emit, protect, warn
 from jazzhmm.errors import JazzError, counted, located
 from jazzhmm.files import read_text
 from jazzhmm.writers.terminal import printable
@@ -42,10 +42,10 @@ def check(file: str | None) -> None:
     """
     from jazzhmm.ccg.checking import check_grammar
 
-    source = (
-        (read_text(file), file) if file is not None else (jazzhmm.load_grammar().text, jazzhmm.load_grammar().source)
-    )
-    checked, findings, notes = check_grammar(*source)
+    if file is None:
+        checked, findings, notes = check_grammar(jazzhmm.load_grammar().text, jazzhmm.load_grammar().source)
+    else:
+        checked, findings, notes = check_grammar(read_text(file), file)
     lines = [line for finding in findings for line in finding.args] + [f"note: {note}" for note in notes]
     parts = {"entry": checked.entries, "combinator": checked.combinators, "example": checked.examples}
     sound = "no findings in " + ", ".join(counted(len(things), noun) for noun, things in parts.items())
@@ -80,14 +80,16 @@ def explain(file: str | None, chords: str, entries: str, format_name: str | None
 
     If there is none it shows the largest pieces and why they do not join, and the exit status is 1.
     """
-    from jazzhmm.analysis.pieces import find_pieces
+    from jazzhmm.analysis.partial import partial_parse
     from jazzhmm.readers import as_chart
-    from jazzhmm.writers.pieces import write_pieces
+    from jazzhmm.writers.partial_parse import write_partial_parse
 
     protect(output, file)
     with located("--chords"):
         chart = as_chart(chords)
-    pieces = find_pieces(chart, jazzhmm.load_grammar(file), entries)
+    found = partial_parse(chart, jazzhmm.load_grammar(file), entries)
+    for warning in found.warnings:
+        warn(warning)
     latex = format_name == "latex" if format_name else (output or "").lower().endswith(".tex")
-    emit(write_pieces(pieces, latex), output)
-    sys.exit(INCOMPLETE if pieces.mismatches else 0)
+    emit(write_partial_parse(found, latex), output)
+    sys.exit(INCOMPLETE if found.mismatches else 0)

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 import jazzhmm
-from jazzhmm.cli import flags
-from jazzhmm.cli.console import protect
+import jazzhmm.cli.flags as flags
+from jazzhmm.cli.console import protect, warn
 from jazzhmm.errors import counted
 from jazzhmm.options import Learning, Smoothing
 from jazzhmm.writers.terminal import printable
@@ -31,5 +31,8 @@ def train(corpora: Sequence[str], output: str, grammar: str | None, **settings: 
     smoothing, learning = flags.take(settings, Smoothing), flags.take(settings, Learning)
     protect(output, *corpora, grammar)
     tunes = [tune for corpus in corpora for tune in jazzhmm.load_corpus(corpus)]
-    jazzhmm.save_model(jazzhmm.train(tunes, grammar, smoothing, learning), output)
+    model = jazzhmm.train(tunes, grammar, smoothing, learning)
+    for warning in model.warnings:
+        warn(warning)
+    jazzhmm.save_model(model, output)
     click.echo(f"Trained on {counted(len(tunes), 'tune')}, and wrote {printable(output)}", err=True)

@@ -3,10 +3,10 @@
 import os
 from importlib.resources import files
 
+from jazzhmm.corpora.annotated import AnnotatedTune
 from jazzhmm.corpora.columns import is_columns, read_columns
 from jazzhmm.corpora.reference import fetch_reference
 from jazzhmm.corpora.sheets import read_sheets
-from jazzhmm.corpora.tune import AnnotatedTune
 from jazzhmm.errors import CorpusError
 from jazzhmm.files import StrPath, read_text
 

@@ -10,8 +10,8 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from jazzhmm.ccg.gold import Annotation
-from jazzhmm.corpora.tune import AnnotatedTune
+from jazzhmm.ccg.annotations import Annotation
+from jazzhmm.corpora.annotated import AnnotatedTune
 from jazzhmm.errors import CorpusError, counted, located, quoted
 from jazzhmm.music.chart import Chart, tidy
 from jazzhmm.music.chords import Chord

@@ -8,7 +8,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from jazzhmm.corpora.tune import AnnotatedTune
+from jazzhmm.corpora.annotated import AnnotatedTune
 from jazzhmm.errors import CorpusError
 
 URL = (
@@ -25,7 +25,6 @@ def fetch_reference() -> Path:
 
     url = os.environ.get("JAZZHMM_REFERENCE_URL") or URL
     cache = os.environ.get("JAZZHMM_CACHE") or pooch.os_cache("jazzhmm")
-    pooch.get_logger().setLevel("WARNING")
     try:
         download = pooch.HTTPDownloader(timeout=20)
         return Path(pooch.retrieve(url, f"sha256:{SHA256}", "chord_corpus.txt", cache, downloader=download))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from jazzhmm.ccg.gold import Annotation
+from jazzhmm.ccg.annotations import Annotation
 from jazzhmm.corpora.gold import Gold
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import plain_chord
@@ -40,7 +40,7 @@ class Rewritten(NamedTuple):
         """An added chord has only the interval up to the root that it stands for: a tritone for bII7, or none."""
         flat_two = (pitch_at(*self.gold.path[0][:2]) + 1) % 12
         return [
-            6 * (chord.root == flat_two) if origin is None else self.gold.annotations[origin]
+            (6 if chord.root == flat_two else 0) if origin is None else self.gold.annotations[origin]
             for chord, origin in zip(self.chart.chords, self.origins, strict=True)
         ]
 

@@ -12,8 +12,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from jazzhmm.ccg.gold import Annotation, annotate
-from jazzhmm.corpora.tune import AnnotatedTune
+from jazzhmm.ccg.annotations import Annotation, annotate
+from jazzhmm.corpora.annotated import AnnotatedTune
 from jazzhmm.errors import CorpusError, counted, located, quoted
 from jazzhmm.music.chart import SLACK, Chart, tidy
 from jazzhmm.music.chords import NO_CHORD, Chord

@@ -1,1 +1,1 @@
-"""The two hidden Markov models, their estimation, and the file that stores them."""
+"""The models that score a chart, how they are trained, and the file that stores them."""

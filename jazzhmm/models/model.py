@@ -1,93 +1,142 @@
-"""A model: the parameters of every system, and how they are trained."""
+"""A model: the parameters of every system, how they are trained, and how they carry over to another grammar."""
 
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
-from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.ccg.loader import load_grammar
-from jazzhmm.corpora.gold import Gold, gold_analyses
-from jazzhmm.corpora.tune import AnnotatedTune
-from jazzhmm.errors import CorpusError, JazzWarning, ModelError
+from jazzhmm.ccg.grammar import Grammar, load_grammar
+from jazzhmm.ccg.matching import match_combinators, match_entries
+from jazzhmm.corpora.annotated import AnnotatedTune
+from jazzhmm.corpora.gold import Gold, training_gold
+from jazzhmm.errors import CorpusError, ModelError
 from jazzhmm.files import StrPath
-from jazzhmm.models.borrowing import find_loans
-from jazzhmm.models.counts import Counts
-from jazzhmm.models.endings import Endings
-from jazzhmm.models.grammarless import Grammarless, placements
-from jazzhmm.models.scorer import Scorer, Weights
-from jazzhmm.models.supertagger import Supertagger
+from jazzhmm.models.crf.scorer import Scorer, make_scorer
+from jazzhmm.models.crf.weights import Weights
+from jazzhmm.models.hmm.counts import Counts
+from jazzhmm.models.hmm.endings import Endings
+from jazzhmm.models.hmm.grammarless import Grammarless, placements
+from jazzhmm.models.hmm.parameters import Parameters
+from jazzhmm.models.hmm.supertagger import Supertagger
+from jazzhmm.models.priors import Priors, find_priors, grammar_to_train
 from jazzhmm.options import Learning, Smoothing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Counts, from which each HMM is estimated when it is first needed, and the log-linear model's weights."""
+    """Its fields never change. Its two HMMs can, so each model makes its own from them when they are first needed.
+
+    entry_counts        those of the supertagger
+    placement_counts    those of the grammarless model
+    combinator_uses     how often the training tunes use each new combinator
+    weights             those of the log-linear model
+    fitted_supertagger  tables that stand in place of those that the counts give; likewise `fitted_grammarless`
+    warnings            what training had to say
+    mismatches          how the grammar differs from the one that it was trained with; each analysis repeats these
+    """
 
     entry_counts: Counts
     placement_counts: Counts
+    combinator_uses: tuple[tuple[str, int], ...]
     endings: Endings
     weights: Weights | None
     smoothing: Smoothing
     grammar: Grammar
+    fitted_supertagger: Parameters | None = None
+    fitted_grammarless: Parameters | None = None
+    warnings: tuple[str, ...] = ()
+    mismatches: tuple[str, ...] = ()
 
     @classmethod
     def fit(cls, tunes: Sequence[Gold], grammar: Grammar, smoothing: Smoothing, learning: Learning | None) -> "Model":
         """With no `learning` it holds only the HMMs, which take no time to train."""
-        from jazzhmm.models.learning import learn
+        from jazzhmm.models.crf.training import learn  # analysing needs none of what this imports
 
         if not tunes:
             raise CorpusError("there are no tunes to train on")
         entries = Counts.of((tune.chart.chords, tune.entries) for tune in tunes)
         placed = Counts.of((t.chart.chords, [*map(str, placements(t.chart.chords, t.path))]) for t in tunes)
-        weights = learn(tunes, grammar, learning) if learning else None
-        return cls(entries, placed, Endings.of(tunes), weights, smoothing, grammar)
+        combinators = Counter(name for tune in tunes for name in tune.new_combinators)
+        weights = learn(tunes, grammar_to_train(grammar, entries.uses, combinators), learning) if learning else None
+        return cls(entries, placed, tuple(sorted(combinators.items())), Endings.of(tunes), weights, smoothing, grammar)
+
+    @cached_property
+    def priors(self) -> Priors:
+        return find_priors(self.grammar, self.entry_counts.uses, dict(self.combinator_uses))
 
     @cached_property
     def scorer(self) -> Scorer:
         if self.weights is None:
             raise ModelError("this model was trained for the HMM systems alone")
-        return Scorer(self.weights, self.grammar, find_loans(self.grammar, self.entry_counts))
+        return make_scorer(self.weights, self.grammar, self.priors)
 
     @cached_property
     def supertagger(self) -> Supertagger:
-        return Supertagger(self.entry_counts, self.endings, self.grammar, self.smoothing)
+        counts, fitted = self.entry_counts, self.fitted_supertagger
+        return Supertagger(counts, self.endings, self.grammar, self.priors, self.smoothing, fitted)
 
     @cached_property
     def grammarless(self) -> Grammarless:
-        return Grammarless(self.placement_counts, self.smoothing)
+        return Grammarless(self.placement_counts, self.smoothing, self.fitted_grammarless)
+
+    def fitted(self, name: str) -> Parameters | None:
+        """The tables of the `supertagger` or the `grammarless` HMM now, if they are not those that its counts give."""
+        made = vars(self).get(name)
+        found: Parameters | None = made.fitted if made else getattr(self, f"fitted_{name}")
+        return found
+
+    def copy(self) -> "Model":
+        """One whose HMMs are as this one's are now, and change apart from them."""
+        return replace(
+            self, fitted_supertagger=self.fitted("supertagger"), fitted_grammarless=self.fitted("grammarless")
+        )
 
     def with_grammar(self, grammar: Grammar | StrPath | None) -> "Model":
-        """The same counts under another grammar, if one is given. Entries are matched by name.
+        """A copy under another grammar, if one is given. Entries are matched by category and meaning.
 
-        One whose category has changed counts as new. A warning says when to train again.
+        What was learnt of anything that has no match is left out, and `mismatches` says so.
         """
-        loaded = load_grammar(self.grammar if grammar is None else grammar)
-        return self if loaded is self.grammar else _under(self, loaded)
+        new, model = load_grammar(self.grammar if grammar is None else grammar), self.copy()
+        if new.text == self.grammar.text:
+            return replace(model, grammar=new)
+        entries, combinators = match_entries(self.grammar, new), match_combinators(self.grammar, new)
+        uses = tuple((combinators[name], count) for name, count in self.combinator_uses if name in combinators)
+        return replace(
+            model,
+            entry_counts=self.entry_counts.renamed(entries),
+            combinator_uses=uses,
+            weights=self.weights.renamed(entries, combinators) if self.weights else None,
+            grammar=new,
+            fitted_supertagger=None,
+            mismatches=(*self.mismatches, *model._mismatches(new)),
+        )
+
+    def _mismatches(self, new: Grammar) -> Iterator[str]:
+        old, names = self.grammar, match_entries(self.grammar, new)
+        unmatched = [name for name in old.entries if name not in names]
+        reused = new.entries.keys() - names.values()
+        lost = [name for name in unmatched if name not in reused and name in self.entry_counts.labels]
+        lost += [name for name, _ in self.combinator_uses if name not in match_combinators(old, new)]
+        if lost:
+            yield f"{new.source} lacks {', '.join(lost)}, so what the model learnt of that goes unused"
+
+        changed = [
+            name for name in old.entries if name in names and old.entries[name].sense != new.entries[names[name]].sense
+        ]
+        if changed := changed + [name for name in unmatched if name in reused]:
+            yield (
+                f"{new.source} changes the category or meaning of {', '.join(changed)} since the model was trained;"
+                " train again with this grammar"
+            )
+        if self.fitted_supertagger:
+            yield f"the supertagger was fitted under another grammar, so under {new.source} it goes back to its counts"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        model = self.copy()
+        return Model, tuple(getattr(model, field.name) for field in fields(model))
 
     def __repr__(self) -> str:
-        return f"<Model of {self.entry_counts.emissions.total():,} chords, {self.smoothing}, {self.grammar}>"
-
-
-@lru_cache(maxsize=8)
-def _under(model: Model, grammar: Grammar) -> Model:
-    if lost := [label for label in model.entry_counts.labels if label not in grammar.entries]:
-        message = f"{grammar.source} lacks {', '.join(lost)}, so what the model learnt of that goes unused"
-        warnings.warn(f"{message}; after renaming an entry, train again", JazzWarning, stacklevel=2)
-    pairs = [(old, grammar.entries[name]) for name, old in model.grammar.entries.items() if name in grammar.entries]
-    moved = {old.name for old, new in pairs if old.categories != new.categories}
-    if changed := [old.name for old, new in pairs if old.name in moved or str(old.forms[0]) != str(new.forms[0])]:
-        message = (
-            f"{grammar.source} changes the category or meaning of {', '.join(changed)} since the model was trained"
-        )
-        warnings.warn(f"{message}; train again with this grammar", JazzWarning, stacklevel=2)
-    trigrams, emissions = model.entry_counts
-    counts = Counts(
-        Counter({labels: n for labels, n in trigrams.items() if moved.isdisjoint(labels)}),
-        Counter({pair: n for pair, n in emissions.items() if pair[0] not in moved}),
-    )
-    return replace(model, entry_counts=counts, weights=model.weights and model.weights.without(moved), grammar=grammar)
+        return f"<Model of {self.entry_counts.uses.total():,} chords, {self.smoothing}, {self.grammar}>"
 
 
 def train(
@@ -96,6 +145,7 @@ def train(
     smoothing: Smoothing | None = None,
     learning: Learning | None = None,
 ) -> Model:
-    """A model of annotated tunes, such as `load_corpus` gives."""
+    """A model of annotated tunes, such as `load_corpus` gives. Its `warnings` name any that an edit has broken."""
     loaded = load_grammar(grammar)
-    return Model.fit(gold_analyses(tunes, loaded), loaded, smoothing or Smoothing(), learning or Learning())
+    gold, warnings = training_gold(tunes, loaded)
+    return replace(Model.fit(gold, loaded, smoothing or Smoothing(), learning or Learning()), warnings=warnings)

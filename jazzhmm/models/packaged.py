@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from jazzhmm.ccg.loader import load_grammar
+from jazzhmm.ccg.grammar import load_grammar
 from jazzhmm.corpora import load_corpus
+from jazzhmm.corpora.annotated import AnnotatedTune
 from jazzhmm.corpora.gold import gold_analyses
-from jazzhmm.corpora.tune import AnnotatedTune
 from jazzhmm.models.model import Model, train
 from jazzhmm.models.storage import save_model
 from jazzhmm.options import Smoothing

@@ -1,78 +1,59 @@
-"""The model file: an .npz archive of plain arrays, with no pickles. docs/models.md lists them."""
+"""The model file. docs/models.md lists its arrays."""
 
-import io
 import os
-import zipfile
-import zlib
-from collections import Counter
-from collections.abc import Mapping
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import accumulate, pairwise
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from jazzhmm.ccg.loader import MAX_ENTRIES, is_edited, load_grammar, parse_grammar
-from jazzhmm.errors import ModelError, located
-from jazzhmm.files import MAX_BYTES, StrPath, read_bytes, replacing
-from jazzhmm.models.counts import EDGE, Counts
-from jazzhmm.models.endings import Endings
-from jazzhmm.models.grammarless import Placement
+from jazzhmm.ccg.grammar import Grammar, load_grammar, parse_grammar
+from jazzhmm.ccg.loader import MAX_ENTRIES
+from jazzhmm.errors import ModelError, located, quoted
+from jazzhmm.files import StrPath, read_bytes, replacing
+from jazzhmm.models.archive import Archive, damaged, zipped
+from jazzhmm.models.crf.facts import FACTS
+from jazzhmm.models.crf.templates import Templates
+from jazzhmm.models.crf.weights import Weights, block_size
+from jazzhmm.models.hmm.counts import EDGE, Counts
+from jazzhmm.models.hmm.endings import Endings
+from jazzhmm.models.hmm.grammarless import Placement
+from jazzhmm.models.hmm.parameters import TABLES, Parameters
+from jazzhmm.models.migration import migrated
 from jazzhmm.models.model import Model
 from jazzhmm.models.observations import ALPHABET
-from jazzhmm.models.scorer import Weights
-from jazzhmm.models.tying import block_size
-from jazzhmm.music.qualities import QUALITIES
+from jazzhmm.music.qualities import TABLE
 from jazzhmm.options import Smoothing
 from jazzhmm.version import MODEL_FORMAT
 
 _MAX_WEIGHT = 10
+_MAX_ROWS = 100_000  # of all templates
+_QUALITIES = [f"{quality.name} {quality.family} {quality.group}" for quality in TABLE]
 
-Arrays = Mapping[str, NDArray[Any]]
-
-# What zipfile and numpy raise on damaged bytes. RuntimeError covers encrypted and unsupported archives.
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    OSError,
-    ValueError,
-    RuntimeError,
-    MemoryError,
-    TokenError,
-)
-
-
-def save_model(model: Model, path: StrPath) -> None:
-    """Write a model. An edited grammar goes into the file with it."""
-    with replacing(path) as stream:
-        stream.write(model_bytes(model))
-
-
-def model_bytes(model: Model) -> bytes:
-    arrays: dict[str, Any] = {
-        "format_version": MODEL_FORMAT,
-        "order": model.smoothing.order,
-        "cutoff": model.smoothing.cutoff,
-        "grammar": model.grammar.text if is_edited(model.grammar) else "",
-        "endings": [*model.endings.tops, *model.endings.qualities],
-        **_pack_weights(model.weights),
-        **_pack("supertagger", model.entry_counts),
-        **_pack("grammarless", model.placement_counts),
-    }
-    archive = io.BytesIO()
-    np.savez_compressed(archive, **arrays)
-    return archive.getvalue()
+Arrays = dict[str, Any]
 
 
 def load_model(path: StrPath | Model | None = None) -> Model:
-    """The model in a file, or the packaged one."""
+    """The model in a file, or the packaged one. Each call gives a model of its own, which its caller may change."""
     if isinstance(path, Model):
         return path
-    return _packaged() if path is None else read_model(read_bytes(path), os.fspath(path))
+    return _packaged().copy() if path is None else read_model(read_bytes(path), os.fspath(path))
+
+
+def model_to_use(model: StrPath | Model | None, grammar: Grammar | StrPath | None) -> Model:
+    """A model under a grammar, for a caller that will neither change it nor hand it on, and so may share it."""
+    loaded = _packaged() if model is None else load_model(model)
+    if grammar is None:
+        return loaded
+    return _with_grammar(loaded, load_grammar(grammar), loaded.fitted("supertagger"), loaded.fitted("grammarless"))
+
+
+@lru_cache(maxsize=8)
+def _with_grammar(model: Model, grammar: Grammar, *fitted: Parameters | None) -> Model:
+    """The model's fitted tables are in the key, so that a change to its HMMs makes a new one."""
+    return model.with_grammar(grammar)
 
 
 @cache
@@ -80,104 +61,155 @@ def _packaged() -> Model:
     return read_model(files("jazzhmm.models").joinpath("jazz.npz").read_bytes(), "jazz.npz")
 
 
-def read_model(data: bytes, name: str) -> Model:
-    with located(name):
-        arrays = _unzip(data)
-        version = _array(arrays, "format_version", "i", ()).item()
-        if version != MODEL_FORMAT:
-            raise ModelError(f"its format version is {version}, and this jazzhmm reads {MODEL_FORMAT}")
-        smoothing = Smoothing(_array(arrays, "order", "i", ()).item(), _array(arrays, "cutoff", "i", ()).item())
-        entries, placed = _unpack(arrays, "supertagger"), _unpack(arrays, "grammarless")
-        try:
-            if any(str(Placement.named(label)) != label for label in placed.labels):
-                raise ValueError
-        except ValueError:
-            raise ModelError("not a jazzhmm model: grammarless_labels is damaged") from None
-        ended = tuple(_array(arrays, "endings", "i", (-1,)).tolist())
-        if len(ended) != 12 + len(QUALITIES) or min(ended) < 0:
-            raise ModelError("not a jazzhmm model: endings is damaged")
-        weights = _unpack_weights(arrays)
-        text = _array(arrays, "grammar", "U", ()).item()
-    return Model(
-        entries,
-        placed,
-        Endings(ended[:12], ended[12:]),
-        weights,
-        smoothing,
-        parse_grammar(text, f"{name}'s grammar") if text else load_grammar(),
+def save_model(model: Model, path: StrPath) -> None:
+    """Write a model with its grammar, and with any change that was made to its HMMs."""
+    data = model_bytes(model)
+    with replacing(path) as stream:
+        stream.write(data)
+
+
+def model_bytes(model: Model) -> bytes:
+    fitted = model.fitted("supertagger")  # its tables fit no later version of the packaged grammar
+    return zipped(
+        {
+            "format_version": MODEL_FORMAT,
+            "order": model.smoothing.order,
+            "cutoff": model.smoothing.cutoff,
+            "qualities": "\n".join(_QUALITIES),
+            "grammar": model.grammar.text,
+            "grammar_is_packaged": 0 if model.grammar.is_edited or fitted else 1,
+            "combinators": "\n".join(f"{name} {count}" for name, count in model.combinator_uses),
+            "endings": [*model.endings.tops, *model.endings.qualities],
+            **_weights_arrays(model.weights),
+            **_hmm_arrays("supertagger", model.entry_counts, fitted),
+            **_hmm_arrays("grammarless", model.placement_counts, model.fitted("grammarless")),
+        }
     )
 
 
-def _unzip(data: bytes) -> Arrays:
+def read_model(data: bytes, name: str) -> Model:
+    """One that was trained with the packaged grammar gets today's, whose entries are matched to its own."""
+    with located(name):
+        arrays = migrated(Archive.unzipped(data))
+        if arrays.lines("qualities") != _QUALITIES:
+            raise ModelError("it sorts chords into other qualities than this jazzhmm does")
+        text, packaged = arrays.text("grammar"), load_grammar()
+        model = Model(
+            entry_counts=_read_counts(arrays, "supertagger"),
+            placement_counts=_read_placements(arrays),
+            combinator_uses=tuple(_read_numbered(arrays, "combinators").items()),
+            endings=_read_endings(arrays),
+            weights=_read_weights(arrays),
+            smoothing=Smoothing(arrays.number("order"), arrays.number("cutoff")),
+            grammar=packaged,
+            fitted_supertagger=_read_fitted(arrays, "supertagger"),
+            fitted_grammarless=_read_fitted(arrays, "grammarless"),
+        )
+        follows_packaged = arrays.number("grammar_is_packaged")
+    if text == packaged.text:
+        return model
+    model = replace(model, grammar=parse_grammar(text, f"{name}'s grammar"))
+    return model.with_grammar(packaged) if follows_packaged else model
+
+
+def _read_numbered(arrays: Archive, name: str) -> dict[str, int]:
+    """Lines that each have a word and a number."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise ModelError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB once unzipped")
-            return {
-                name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)), allow_pickle=False)
-                for name in archive.namelist()
-            }
-    except _DAMAGE:
-        raise ModelError("not a jazzhmm model: not an intact .npz archive of plain arrays") from None
+        return {word: int(number) for word, number in map(str.split, arrays.lines(name))}
+    except ValueError:
+        raise damaged(name) from None
 
 
-def _array(arrays: Arrays, name: str, kind: str, shape: tuple[int, ...]) -> NDArray[Any]:
-    """The named array, checked for its kind of element and its shape, in which -1 is any number of rows."""
-    if name not in arrays:
-        raise ModelError(f"not a jazzhmm model: it has no {name}")
-    array = arrays[name]
-    if array.dtype.kind != kind or array.ndim != len(shape) or array.shape[1:] != shape[1:] or not array.size:
-        raise ModelError(f"not a jazzhmm model: {name} is damaged")
-    return array
+def _read_endings(arrays: Archive) -> Endings:
+    counts = tuple(arrays.array("endings", "i", 1, 12 + len(TABLE)).tolist())
+    if min(counts) < 0:
+        raise damaged("endings")
+    return Endings(counts[:12], counts[12:])
 
 
-def _pack(prefix: str, counts: Counts) -> Arrays:
+def _hmm_arrays(name: str, counts: Counts, fitted: Parameters | None) -> Arrays:
     labels = [EDGE, *counts.labels]
     numbers = {label: number for number, label in enumerate(labels)}
     trigrams = [(*(numbers[label] for label in trigram), n) for trigram, n in counts.trigrams.items()]
     emissions = [(numbers[label], code, n) for (label, code), n in counts.emissions.items()]
-    return {
-        f"{prefix}_labels": np.array(labels),
-        f"{prefix}_trigrams": np.array(sorted(trigrams)),
-        f"{prefix}_emissions": np.array(sorted(emissions)),
+    arrays: Arrays = {
+        f"{name}_labels": labels,
+        f"{name}_trigrams": sorted(trigrams),
+        f"{name}_emissions": sorted(emissions),
     }
+    if fitted:
+        arrays |= {f"{name}_fitted_{table}": getattr(fitted, table) for table in TABLES}
+    return arrays
 
 
-def _unpack(arrays: Arrays, prefix: str) -> Counts:
-    labels = _array(arrays, f"{prefix}_labels", "U", (-1,)).tolist()
-    trigrams = _array(arrays, f"{prefix}_trigrams", "i", (-1, 4))
-    emissions = _array(arrays, f"{prefix}_emissions", "i", (-1, 3))
+def _read_counts(arrays: Archive, name: str) -> Counts:
+    labels = arrays.array(f"{name}_labels", "U", 1).tolist()
+    trigrams, emissions = arrays.array(f"{name}_trigrams", "i", 2, 4), arrays.array(f"{name}_emissions", "i", 2, 3)
     if not (
         len(labels) <= MAX_ENTRIES + 1
         and min(trigrams.min(), emissions.min()) >= 0
         and max(trigrams[:, :3].max(), emissions[:, 0].max()) < len(labels)
         and emissions[:, 1].max() < len(ALPHABET)
-        and all(labels[label] != EDGE for label in emissions[:, 0])
+        and all(labels[label] != EDGE for label in emissions[:, 0].tolist())
     ):
-        raise ModelError(f"not a jazzhmm model: the {prefix} counts are out of range")
+        raise ModelError(f"not a jazzhmm model: the {name} counts are out of range")
     return Counts(
-        Counter({(labels[a], labels[b], labels[c]): n for a, b, c, n in trigrams.tolist()}),
-        Counter({(labels[label], code): n for label, code, n in emissions.tolist()}),
+        {(labels[a], labels[b], labels[c]): n for a, b, c, n in trigrams.tolist()},
+        {(labels[label], code): n for label, code, n in emissions.tolist()},
     )
 
 
-def _pack_weights(weights: Weights | None) -> Arrays:
+def _read_placements(arrays: Archive) -> Counts:
+    counts = _read_counts(arrays, "grammarless")
+    if not all(map(Placement.is_name, counts.labels)):
+        raise damaged("grammarless_labels")
+    return counts
+
+
+def _read_fitted(arrays: Archive, name: str) -> Parameters | None:
+    if f"{name}_fitted_starts" not in arrays:
+        return None
+    dimensions = {"starts": 1, "transitions": 2, "ends": 1, "emissions": 2}
+    return Parameters(
+        *(arrays.array(f"{name}_fitted_{table}", "f", dimensions[table]).astype(float) for table in TABLES)
+    )
+
+
+def _weights_arrays(weights: Weights | None) -> Arrays:
     if not weights or not weights.blocks:
         return {}
     return {
-        "best_labels": np.array("\n".join(weights.blocks)),
+        "best_facts": "\n".join(f"{fact} {values}" for fact, values in FACTS.items()),
+        "best_plain": "\n".join(map(" ".join, weights.templates.plain)),
+        "best_implied": "\n".join(map(" ".join, weights.templates.implied)),
+        "best_labels": "\n".join(weights.blocks),
         "best_weights": np.concatenate(list(weights.blocks.values())).astype(np.float32),
-        "best_nesting": np.array("\n".join(weights.nesting)),
+        "best_nesting": "\n".join(weights.nesting),
     }
 
 
-def _unpack_weights(arrays: Arrays) -> Weights | None:
+def _read_weights(arrays: Archive) -> Weights | None:
     if "best_labels" not in arrays:
         return None
-    labels, nesting = (_array(arrays, name, "U", ()).item().splitlines() for name in ("best_labels", "best_nesting"))
-    values = _array(arrays, "best_weights", "f", (-1,)).astype(float)
-    bounds = [0, *accumulate(map(block_size, labels))]
+    templates, labels = _read_templates(arrays), arrays.lines("best_labels")
+    values = arrays.array("best_weights", "f", 1).astype(float)
+    bounds = [0, *accumulate(block_size(label, templates) for label in labels)]
     if bounds[-1] != len(values) or not (abs(values) < _MAX_WEIGHT).all():
-        raise ModelError("not a jazzhmm model: best_weights is damaged")
-    blocks = {label: values[start:end] for label, (start, end) in zip(labels, pairwise(bounds), strict=True)}
-    return Weights(blocks, tuple(nesting))
+        raise damaged("best_weights")
+    blocks = {label: values[start:stop] for label, (start, stop) in zip(labels, pairwise(bounds), strict=True)}
+    return Weights(templates, blocks, tuple(arrays.lines("best_nesting")))
+
+
+def _read_templates(arrays: Archive) -> Templates:
+    plain, implied = (
+        tuple(tuple(line.split()) for line in arrays.lines(name)) for name in ("best_plain", "best_implied")
+    )
+    templates, sizes = Templates(plain, implied), _read_numbered(arrays, "best_facts")
+    for fact in sorted({fact for template in templates.all for fact in template}):
+        if fact not in FACTS or sizes.get(fact) != FACTS[fact]:
+            raise ModelError(f"its features use a fact, {quoted(fact)}, that this jazzhmm does not have in that form")
+    if not implied or not all(template and FACTS[template[0]] >= 12 for template in implied):
+        raise damaged("best_implied")
+    if not plain or templates.plain_rows + templates.implied_rows > _MAX_ROWS:
+        raise damaged("best_plain")
+    return templates

@@ -44,6 +44,7 @@ _CHORDS = _table(
      "V 7": 1.2, "V M": 0.7, "V m7": 0.3, "bVI M": 0.6, "bVI 7": 0.7, "bVII 7": 0.5, "VI h": 0.6},
 )  # fmt: skip
 _DOMINANT = np.isin(QUALITIES, _KINDS["7"])
+_RESTFUL = _TONICS.max(axis=1) >= 1  # the chords that are the tonic of some key in full
 
 _TIME, _CADENCES, _FIRST, _LAST_BARS, _LAST_TONIC = 6.0, 2.0, 1.0, 2.0, 1.5
 
@@ -54,11 +55,10 @@ def key_scores(outline: Outline) -> NDArray[np.float64]:
     chords, ends = 12 * types + roots, bars.cumsum()
     before = np.arange(-1, len(roots) - 1)  # a tune comes round again
     arrivals = _DOMINANT[types[before]] & ((roots - roots[before]) % 12 == 5)
-    as_tonic = _TONICS[chords]
-    emphasis = arrivals * (_CADENCES / (arrivals.sum() + 1))
+    emphasis = arrivals * (_CADENCES / (np.count_nonzero(arrivals) + 1))
     emphasis[0] += _FIRST
-    emphasis[np.searchsorted(ends, ends[-1] - 1.99)] += _LAST_BARS
-    resting = np.flatnonzero(as_tonic.max(axis=1) >= 1)
+    emphasis[ends.searchsorted(ends[-1] - 1.99)] += _LAST_BARS
+    (resting,) = _RESTFUL[chords].nonzero()
     if len(resting) and ends[resting[-1]] > ends[-1] - 3:
         emphasis[resting[-1]] += _LAST_TONIC
-    return np.asarray(bars @ _CHORDS[chords] * (_TIME / ends[-1]) + emphasis @ as_tonic)
+    return np.asarray(bars @ _CHORDS[chords] * (_TIME / ends[-1]) + emphasis @ _TONICS[chords])

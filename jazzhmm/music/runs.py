@@ -38,15 +38,12 @@ class Runs(NamedTuple):
         """The index after each run. No-chords count with the run before them."""
         return [*self.starts[1:], len(chart.chords)]
 
-    def lasts(self, chart: Chart) -> list[int]:
-        """The index of each run's last statement."""
-        found = []
-        for stop in self.stops(chart):
-            last = stop - 1
-            while chart.chords[last].root is None:
-                last -= 1
-            found.append(last)
-        return found
+    def last(self, chart: Chart, run: int) -> int:
+        """The index of a run's last statement."""
+        last = (self.starts[run + 1] if run + 1 < len(self.starts) else len(chart.chords)) - 1
+        while chart.chords[last].root is None:
+            last -= 1
+        return last
 
 
 class Outline(NamedTuple):
@@ -76,7 +73,7 @@ class Outline(NamedTuple):
 
 def _times_in_bars(chart: Chart) -> NDArray[np.float64]:
     """When each chord starts and the last one ends, in bars from the downbeat of bar 1."""
-    beats = np.cumsum([chart.start, *chart.durations], dtype=float)
+    beats = np.array([chart.start, *chart.durations], dtype=float).cumsum()
     if not chart.meters:
         return np.asarray(beats / chart.beats_per_bar)
     beyond_end = beats[-1] + MAX_BEATS_PER_BAR

@@ -1,39 +1,34 @@
 """The tag lattice: which entries each chord may take, and what each choice scores."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from jazzhmm.arrays import Floats, Integers, Truths, log
+from jazzhmm.ccg.grammar import Grammar
+from jazzhmm.errors import CombinationError, quoted
 from jazzhmm.music.chords import TYPES, Chord
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-
-
-def log(probabilities: Floats) -> Floats:
-    """The logarithm, with no complaint about zeros."""
-    with np.errstate(divide="ignore"):
-        return np.log(probabilities)
+# What can be scored at a chord besides its entry. Any combinators that have scores follow these.
+OPENING, CLOSING = range(2)
 
 
 class Scores(NamedTuple):
-    """A lattice's scores as whole arrays, with K contexts."""
+    """A lattice's scores as whole arrays, for n chords, E entries, K contexts and R combinators that have scores.
+
+    The same arrays can hold how often each score is expected to be used.
+    """
 
     entries: Floats  # (n, E)
-    openings: Floats  # (n,)
-    closings: Floats  # (n,)
+    events: Floats  # (n, 2 + R) for an opening, a closing and each combinator
     pairs: Floats  # (K, E, E)
     coordinations: Floats  # (K, E, E)
-    contexts: Integers  # (n - 1,)
 
-
-def _whole(scores: Floats | float, shape: tuple[int, ...]) -> Floats:
-    if isinstance(scores, np.ndarray) and scores.shape == shape:
-        return np.ascontiguousarray(scores, dtype=float)
-    return np.full(shape, scores, dtype=float)
+    def zeros(self) -> "Scores":
+        return Scores(*(np.zeros(scores.shape) for scores in self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +42,10 @@ class Lattice:
     openings       (n,) for ending a conjunct at a chord, where another follows
     closings       (n,) for ending any conjunct but the first at a chord
     contexts       (n - 1,) if given, neighbours are scored at [contexts[i], first, second]
+    combinators    (n,) for each combinator named, for joining by it just after a chord
+    nesting        (E,) if given, the only entries that a coordination within another may use
 
-    `pairs`, `coordinations`, `openings` and `closings` may be anything that broadcasts, such as a number.
+    Scores other than `scores` may be anything that broadcasts, such as a number.
     """
 
     chords: tuple[Chord, ...]
@@ -60,12 +57,14 @@ class Lattice:
     openings: Floats | float = 0.0
     closings: Floats | float = 0.0
     contexts: Integers | None = None
+    combinators: Mapping[str, Floats | float] = field(default_factory=dict)
+    nesting: Truths | None = None
 
     def __post_init__(self) -> None:
         shape = (len(self.chords), len(self.entries))
         if not self.chords or self.probabilities.shape != shape or self.scores.shape != shape:
             raise ValueError("a lattice needs a row for each chord, and a column for each entry")
-        if not (np.isfinite(self.probabilities) & (self.probabilities >= 0)).all():
+        if not 0 <= self.probabilities.min() <= self.probabilities.max() < np.inf:
             raise ValueError("a lattice's probabilities must be finite, and not negative")
 
     @classmethod
@@ -75,28 +74,49 @@ class Lattice:
         probabilities = np.array([[choice.get(e, 0) for e in entries] for choice in choices], dtype=float)
         return cls(tuple(chords), entries, probabilities, log(probabilities))
 
-    @property
-    def roots(self) -> Integers:
-        return np.array([chord.root or 0 for chord in self.chords])
-
-    @property
-    def types(self) -> list[int]:
-        return [TYPES[chord.quality] for chord in self.chords]
-
-    def arrays(self) -> Scores:
-        n, size = shape = self.scores.shape
+    @cached_property
+    def arrays(self) -> tuple[Scores, Integers]:
+        """The scores with nothing left to broadcast, and the context between each two chords."""
+        n, size = self.scores.shape
         tables = max(np.shape(table)[0] if np.ndim(table) == 3 else 1 for table in (self.pairs, self.coordinations))
-        contexts = np.arange(n - 1) * (tables != 1) if self.contexts is None else self.contexts
+        contexts = self.contexts
+        if contexts is None:
+            contexts = np.arange(n - 1) if tables != 1 else np.zeros(n - 1, dtype=np.int64)
         if len(contexts) != n - 1 or (n > 1 and not 0 <= contexts.min() <= contexts.max() < tables):
             raise ValueError("a lattice needs a table of pair scores between each two chords")
-        square = (tables, size, size)
-        return Scores(
-            _whole(self.scores, shape),
-            _whole(self.openings, (n,)),
-            _whole(self.closings, (n,)),
-            _whole(self.pairs, square),
-            _whole(self.coordinations, square),
-            contexts,
+        events = np.empty((n, 2 + len(self.combinators)))
+        for column, scores in enumerate((self.openings, self.closings, *self.combinators.values())):
+            events[:, column] = scores
+        pairs, coordinations = (_whole(table, (tables, size, size)) for table in (self.pairs, self.coordinations))
+        return Scores(_whole(self.scores, (n, size)), events, pairs, coordinations), contexts
+
+    def event_of(self, combinator: str | None) -> int:
+        """The column of `Scores.events` that a combinator's scores are in, or -1 if it has none."""
+        return next((column for column, name in enumerate(self.combinators, 2) if name == combinator), -1)
+
+    def offers(self, grammar: Grammar) -> "Offers":
+        """The lattice in a grammar's terms. Each chord is offered only the entries of its classes."""
+        columns, fitting = _columns(grammar, self.entries)
+        possible = (self.probabilities > 0) & (self.scores > -np.inf)
+        offered = fitting[[TYPES[chord.quality] for chord in self.chords]] & possible[:, columns]
+        return Offers(np.array([chord.root or 0 for chord in self.chords]), columns, offered)
+
+    def stretch(self, start: int, stop: int) -> "Lattice":
+        """The lattice of some of the chords alone."""
+        (entries, events, pairs, coordinations), contexts = self.arrays
+        openings, closings, *combinators = events[start:stop].T
+        return Lattice(
+            self.chords[start:stop],
+            self.entries,
+            self.probabilities[start:stop],
+            entries[start:stop],
+            pairs,
+            coordinations,
+            openings,
+            closings,
+            contexts[start : stop - 1],
+            dict(zip(self.combinators, combinators, strict=True)),
+            self.nesting,
         )
 
     def ranked(self) -> list[list[tuple[str, float]]]:
@@ -106,7 +126,7 @@ class Lattice:
             for row in self.probabilities
         ]
 
-    def batches(self, ratio: float, floor: float) -> Iterator[NDArray[np.bool_]]:
+    def batches(self, ratio: float, floor: float) -> Iterator[Truths]:
         """Ever larger (n, E) selections of entries, for adaptive supertagging.
 
         The first holds each chord's best entry. Each adds all within `ratio` of the most probable one left.
@@ -119,3 +139,27 @@ class Lattice:
             offered = offered | (waiting & (probabilities >= probabilities[waiting].max() / ratio))
             waiting &= ~offered
             yield offered
+
+
+class Offers(NamedTuple):
+    """Which of a grammar's L lexical categories each of n chords may take."""
+
+    roots: Integers  # (n,)
+    columns: Integers  # (L,) the lattice's entry for each lexical category, or -1 if it has none
+    offered: Truths  # (n, L)
+
+
+@lru_cache(maxsize=32)
+def _columns(grammar: Grammar, entries: tuple[str, ...]) -> tuple[Integers, Truths]:
+    """`Offers.columns`, and for each chord type the lexical categories that fit it and have a column."""
+    if unknown := sorted({*entries} - grammar.entries.keys()):
+        raise CombinationError(f"the lattice has an entry, {quoted(unknown[0])}, that the grammar does not")
+    numbers = {name: number for number, name in enumerate(entries)}
+    columns = np.array([numbers.get(name, -1) for name in grammar.entries])[grammar.lexical.owners]
+    return columns, np.array(grammar.lexical.fitting) & (columns >= 0)
+
+
+def _whole(scores: Floats | float, shape: tuple[int, ...]) -> Floats:
+    if isinstance(scores, np.ndarray) and scores.shape == shape:
+        return np.ascontiguousarray(scores, dtype=float)
+    return np.full(shape, scores, dtype=float)

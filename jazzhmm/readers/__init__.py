@@ -19,18 +19,26 @@ from jazzhmm.readers.tune import Tune
 Chords = str | Chart | Sequence[str | Chord]
 
 
-def read(path: StrPath, format: str | None = None) -> list[Chart]:
+class Charts(list[Chart]):
+    """A list of charts. `warnings` names each tune that was skipped, and says why."""
+
+    warnings: tuple[str, ...] = ()
+
+
+def read(path: StrPath, format: str | None = None) -> Charts:
     """The charts in a file, a folder or an iReal Pro link.
 
-    A broken tune is skipped with a `JazzWarning`, unless no tune can be read: then it raises.
+    A broken tune is skipped, unless no tune can be read: then it raises. So that a script which does not look at the
+    list's `warnings` loses no tune in silence, each is also issued as a `JazzWarning`.
     """
     found = [chart for name in sources(os.fspath(path)) for chart in _attempts(tunes_at(name, format))]
-    charts = [chart for chart in found if isinstance(chart, Chart)]
-    for error in found:
-        if isinstance(error, JazzError):
-            if not charts:
-                raise error
-            warnings.warn(str(error), JazzWarning, stacklevel=2)
+    charts = Charts(chart for chart in found if isinstance(chart, Chart))
+    errors = [error for error in found if isinstance(error, JazzError)]
+    if errors and not charts:
+        raise errors[0]
+    charts.warnings = tuple(map(str, errors))
+    for message in charts.warnings:
+        warnings.warn(message, JazzWarning, stacklevel=2)
     return charts
 
 

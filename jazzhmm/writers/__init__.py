@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from jazzhmm.errors import JazzError, quoted
 from jazzhmm.files import StrPath, replacing, reporting
+from jazzhmm.writers.omission import noting_omissions
 
 if TYPE_CHECKING:
     from jazzhmm.analysis.result import Analysis
@@ -45,24 +46,27 @@ def render(analyses: "Analysis | Iterable[Analysis]", format: str, **options: ob
 
 def write(
     analyses: "Analysis | Iterable[Analysis]", path: StrPath, format: str | None = None, **options: object
-) -> None:
+) -> list[str]:
     """Write to a file, whose ending sets the format unless one is given, or a file for each tune to a folder.
 
     A folder's name ends in a slash unless it exists. It must be empty, so that nothing in it is overwritten.
+    It gives a warning for each tune that the format could not hold.
     """
     name = format or format_of(path, FORMATS)
     ending = _format(name).endings[0]
+    warnings: list[str] = []
     if not is_folder(path):
         with replacing(path) as stream:
-            stream.writelines(part.encode() for part in parts(analyses, name, **options))
-        return
+            stream.writelines(part.encode() for part in noting_omissions(parts(analyses, name, **options), warnings))
+        return warnings
     with reporting(path, "write"):
         os.makedirs(path, exist_ok=True)
         if os.listdir(path):
             raise JazzError(f"{os.fspath(path)}: this folder is not empty; name a new one")
     for number, analysis in enumerate(_each(analyses), 1):
         words = re.findall(r"\w+", analysis.chart.title[:50].replace("'", ""))
-        write(analysis, Path(path, "-".join([f"{number:04}", *words]) + f".{ending}"), name, **options)
+        warnings += write(analysis, Path(path, "-".join([f"{number:04}", *words]) + f".{ending}"), name, **options)
+    return warnings
 
 
 def parts(analyses: "Analysis | Iterable[Analysis]", format: str, **options: object) -> Iterator[str]:

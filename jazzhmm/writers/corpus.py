@@ -1,26 +1,20 @@
 """Analyses in the sheet format of corpora, to be corrected by hand and then trained on."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.ccg.readings import Reading
 from jazzhmm.corpora.sheets import even_beats, read_sheets
-from jazzhmm.errors import CorpusError, JazzError, JazzWarning, quoted
+from jazzhmm.errors import CorpusError, JazzError, quoted
 from jazzhmm.music.chart import Chart, barred, tidy
 from jazzhmm.music.chords import NO_CHORD
 from jazzhmm.music.form import Slot
+from jazzhmm.writers.omission import Omission
 from jazzhmm.writers.terminal import printable
 
 BARS_IN_A_ROW = 4
-
-
-class LeftOutWarning(JazzWarning):
-    """A tune was not written. The command's exit status goes by `incomplete`."""
-
-    incomplete = True
 
 
 class _Bar(NamedTuple):
@@ -30,7 +24,7 @@ class _Bar(NamedTuple):
 
 
 def write_corpus(analyses: Iterable[Analysis]) -> Iterator[str]:
-    """A tune that the format cannot hold is left out, with a comment and a warning that give the cause."""
+    """A tune that the format cannot hold is left out, with a comment that gives the cause."""
     yield "# Drafted by jazzhmm. Correct the entries, then run `jazzhmm corpus check` on this file.\n"
     for number, analysis in enumerate(analyses, 1):
         title = re.sub(r"#(?: |$)", "#", printable(" ".join(analysis.chart.title.split()))) or f"Tune {number}"
@@ -38,13 +32,12 @@ def write_corpus(analyses: Iterable[Analysis]) -> Iterator[str]:
             yield "\n" + _sheet(analysis, re.sub(r"[ |]#$", "", title))
         except JazzError as error:
             message = f"{quoted(title)} is left out: {error.message}"
-            warnings.warn(message, LeftOutWarning, stacklevel=2)
-            yield f"\n# {printable(message)}\n"
+            yield Omission.of(f"\n# {printable(message)}\n", message)
 
 
 def _sheet(analysis: Analysis, title: str) -> str:
     chart, reading = analysis.chart, analysis.reading
-    if not (reading and analysis.runs):
+    if not reading:
         raise CorpusError("it has no parse, so its chords have no entries")
     length: float = chart.beats_per_bar
     lines = [f"title: {title}", f"key: {analysis.explanation.key_name}", f"meter: {length}"]
@@ -54,8 +47,11 @@ def _sheet(analysis: Analysis, title: str) -> str:
             rows.append([])
         rows[-1].append(bar)
     for row in rows:
-        lines += [""] + [f"meter: {_number(row[0].length)}"] * (row[0].length != length)
-        lines += (f"| {' | '.join(cells)} |" for cells in zip(*(bar[1:] for bar in row), strict=True))
+        lines.append("")
+        if row[0].length != length:
+            lines.append(f"meter: {_number(row[0].length)}")
+        lines.append(f"| {' | '.join(bar.chords for bar in row)} |")
+        lines.append(f"| {' | '.join(bar.entries for bar in row)} |")
         length = row[0].length
     text = "".join(f"{line}\n" for line in lines)
 
@@ -69,23 +65,25 @@ def _sheet(analysis: Analysis, title: str) -> str:
 def _labels(reading: Reading) -> Iterator[str]:
     opened = False
     for entry, closes, opens in reading.annotations:
-        yield "(" * opened + entry + ")" * closes
+        yield ("(" if opened else "") + entry + ")" * closes
         opened = opens
 
 
 def _bars(chart: Chart, labels: dict[int, str]) -> Iterator[_Bar]:
     """`labels` goes by the first chord of each run. The time before a pickup is a no-chord."""
-    slots = [Slot(NO_CHORD, chart.start)] * bool(chart.start) + list(map(Slot, chart.chords, chart.durations))
-    index, last = -1 - bool(chart.start), None
+    lead_in = [Slot(NO_CHORD, chart.start)] if chart.start else []
+    slots = [*lead_in, *map(Slot, chart.chords, chart.durations)]
+    index, last = -1 - len(lead_in), None
     for bar, length in zip(barred(slots, chart.bar_lengths()), chart.bar_lengths(), strict=False):
         even = [slot.beats for slot in bar] == [*map(tidy, even_beats(len(bar), length))]
         columns = []
         for chord, beats, held in bar:
-            index += not held
+            if not held:
+                index += 1
             label = "%" if held else labels.get(index, "%")
             same = label == "%" and chord == last != NO_CHORD
             symbol = "%" if same or chord is None else chord.symbol.replace(" ", "")
-            columns.append((symbol + f"*{_number(beats)}" * (not even), label))
+            columns.append((symbol if even else f"{symbol}*{_number(beats)}", label))
             last = chord
         padded = ([cell.ljust(max(map(len, column))) for cell in column] for column in columns)
         yield _Bar(length, *map(" ".join, zip(*padded, strict=True)))

@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from jazzhmm.ccg.categories import in_numerals
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.corpora.tune import AnnotatedTune
+from jazzhmm.corpora.annotated import AnnotatedTune
 from jazzhmm.errors import CorpusError, counted
 from jazzhmm.writers.terminal import printable, table
 
 
 def write_inventory(grammar: Grammar, tunes: Sequence[AnnotatedTune], corpus: str) -> Iterator[str]:
     """Entries are counted in all annotations, and combinators and endings in the tunes that derive."""
+    tunes = [tune.in_terms_of(grammar) for tune in tunes]
     annotated, derived = [Counter(tune.entries) for tune in tunes], []
     for tune in tunes:
         with suppress(CorpusError):
@@ -27,13 +28,13 @@ def write_inventory(grammar: Grammar, tunes: Sequence[AnnotatedTune], corpus: st
             *use([counts[name] for counts in annotated]),
             ", ".join(entry.classes),
             in_numerals(" or ".join(map(str, entry.categories))),
-            in_numerals(str(entry.forms[0])) + (f" weight {entry.weight:g}" if entry.weight else ""),
+            in_numerals(str(entry.forms[0])) + _weight(entry.weight),
             entry.description,
         ]
         for name, entry in grammar.entries.items()
     ]
     combinators = [
-        [name, *use([counts[id(rule)] for counts in derived]), rule.label, rule.description]
+        [name, *use([counts[id(rule)] for counts in derived]), rule.label + _weight(rule.weight), rule.description]
         for name, rule in grammar.combinators.items()
     ]
     endings = [[end.name, *use([counts[id(end)] for counts in derived]), end.description] for end in grammar.endings]
@@ -49,3 +50,7 @@ def write_inventory(grammar: Grammar, tunes: Sequence[AnnotatedTune], corpus: st
         if rows:
             lines += "", *table([[noun, "uses", "tunes", *columns, "description"], *rows], right=(1, 2))
     return (f"{line}\n" for line in lines)
+
+
+def _weight(weight: float | None) -> str:
+    return f" weight {weight:g}" if weight else ""

@@ -4,7 +4,7 @@ import pytest
 from support import TWO_STEPS, closed, edited
 
 import jazzhmm
-from jazzhmm.ccg.loader import parse_grammar
+from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.music.key import Key
 from jazzhmm.music.pitch import NOTE_NAMES, pitch_class
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import jazzhmm
-from jazzhmm.parsing.compiling import interpreted
+from jazzhmm.jit import interpreted
 
 DOUBTFUL = "Cmaj7 | Bm7b5 E7 | Am7 | D7 | Dm7 G7"
 

@@ -7,7 +7,7 @@ import pytest
 from support import closed, transposed
 
 import jazzhmm
-from jazzhmm.ccg.loader import parse_grammar
+from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.corpora.gold import gold_analyses
 from jazzhmm.corpora.rewriting import Rewritten
 from jazzhmm.music.chords import NO_CHORD

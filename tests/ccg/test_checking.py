@@ -7,7 +7,7 @@ from support import ELISION, TWO_STEPS, without
 
 import jazzhmm
 from jazzhmm.ccg.checking import check_grammar
-from jazzhmm.ccg.loader import parse_grammar
+from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.errors import GrammarError
 
 TEXT = jazzhmm.load_grammar().text

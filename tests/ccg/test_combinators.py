@@ -59,7 +59,7 @@ def test_the_compiled_tables_agree_with_the_rules(grammar):
         inferred = [rule.infer((tables.categories[left], tables.categories[right])) for rule in tables.rules]
         compiled, row = [], tables.arrays.first_product[left, right]
         while row:
-            rule, result, more = tables.arrays.products[row]
+            rule, _, result, more = tables.arrays.products[row]
             compiled.append((rule, tables.categories[result]))
             row = row + 1 if more else 0
         assert compiled == [(rule, category) for rule, (applies, category) in enumerate(inferred) if applies]

@@ -1,9 +1,10 @@
 import re
 
 import pytest
-from support import dependencies, heads, points, tune
+from support import heads, tune
 
 from jazzhmm.errors import CorpusError
+from jazzhmm.evaluation.thesis import read_dependencies, read_path
 from jazzhmm.music.space import pitch_at
 
 # In these the original loses the enharmonic block of a coordination's resolution.
@@ -13,13 +14,13 @@ SHIFTED = {"sequence-14", "sequence-52", "sequence-53", "sequence-62"}
 def test_dependencies_match_the_original(grammar, reference, gold):
     assert len(reference) == 76
     for ours, theirs in zip(reference, gold, strict=True):
-        assert ours.derive(grammar).interpret().dependencies == dependencies(theirs["dependencies"]), theirs["id"]
+        assert ours.derive(grammar).interpret().dependencies == read_dependencies(theirs["dependencies"]), theirs["id"]
 
 
 def test_paths_match_the_original(grammar, reference, gold):
     differing = set()
     for ours, theirs in zip(reference, gold, strict=True):
-        paths = ours.derive(grammar).interpret().path, points(theirs["path"])
+        paths = ours.derive(grammar).interpret().path, read_path(theirs["path"])
         pitches = [[(pitch_at(x, y), function, chord) for x, y, function, chord in path] for path in paths]
         assert pitches[0] == pitches[1], theirs["id"]
         if paths[0] != paths[1]:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from support import edited
 
 import jazzhmm
-from jazzhmm.ccg.loader import parse_grammar
+from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.errors import CombinationError, GrammarError
 
 START = 'class any = maj, dom7\nentry Ton on any "tonic" I:T : [I]\n'

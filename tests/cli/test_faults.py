@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 import jazzhmm
+from jazzhmm.jit import compiled
 
 COMMAND = [sys.executable, "-m", "jazzhmm"]
 TUNE = json.dumps({"chords": [{"symbol": symbol} for symbol in ["Cmaj7", "A7", "Dm7", "G7"] * 8]}) + "\n"
@@ -95,7 +96,7 @@ def test_compiling_is_announced_and_survives_a_cache_that_takes_nothing(tmp_path
 def test_a_loop_runs_with_nowhere_to_cache_it():
     namespace = {}
     exec("def double(x): return 2 * x", namespace)  # with no source file, numba finds no place for a cache
-    assert jazzhmm.parsing.compiling.compiled(namespace["double"])(2) == 4
+    assert compiled(namespace["double"])(2) == 4
 
 
 def test_an_interrupt_in_a_compiled_loop_stays_an_interrupt():

@@ -3,17 +3,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support import QUICK, TWO_STEPS, edited, tune, without
+from support import ELISION, PRE, QUICK, TWO_STEPS, edited, tune, without
 
 import jazzhmm
-from jazzhmm.ccg.loader import parse_grammar
+from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.corpora import read_corpus
 from jazzhmm.corpora.gold import baseline_gold, gold_analyses
-from jazzhmm.errors import CorpusError, JazzWarning
+from jazzhmm.errors import CorpusError
 from jazzhmm.evaluation.comparison import METRICS
 from jazzhmm.evaluation.crossvalidation import cross_validate
-from jazzhmm.evaluation.page import as_html
 from jazzhmm.evaluation.report import as_text, summarise
+from jazzhmm.evaluation.report_page import as_html
 from jazzhmm.evaluation.uncertainty import paired_change
 from jazzhmm.options import ParserOptions, Smoothing
 
@@ -52,22 +52,22 @@ def test_a_grammar_against_itself_changes_nothing(bundled, grammar):
 def test_the_gold_stays_the_baselines(grammar):
     tunes = [tune("Em C", "Ton-III Ton"), tune("G7 G7 C", "Dom (Dom) Ton"), tune("Gsus C", "Sus Ton"), tune("C", "Ton")]
     new = parse_grammar(without("coordination").replace(":  [bVI]", ":  [I]") + TWO_STEPS)
-    with pytest.warns(JazzWarning):
-        gold, departures = baseline_gold(tunes, new, grammar)
+    gold, _, departures = baseline_gold(tunes, new, grammar)
     assert [(each.place, each.effect) for each in departures] == [(0, "changed"), (1, "broken"), (2, "added")]
     assert "chord 1 (Em as 'Ton-III')" in departures[0].detail
     assert gold[:2] == gold_analyses(tunes[:2], grammar)
     assert [point.x for point in gold[2].path] == [2, 1, 0]
-    with pytest.warns(JazzWarning, match="under neither grammar"):
-        assert baseline_gold(tunes[1:2], new, new)[0] == gold[1:2]
+    neither = baseline_gold(tunes[1:2], new, new)
+    assert neither.tunes == gold[1:2]
+    assert "under neither grammar" in neither.warnings[0]
     with pytest.raises(CorpusError, match="no entry 'Sus'"):
         baseline_gold(tunes, grammar, grammar)
 
 
 def test_a_changed_meaning_loses_even_with_no_baseline_named():
     tunes = [tune("C G7 Em", "Ton Dom Ton-III")] * 4
-    with pytest.warns(JazzWarning, match="means something else now"):
-        found = cross_validate(tunes, ["parser"], grammar=edited(":  [bVI]", ":  [I]"))
+    found = cross_validate(tunes, ["parser"], grammar=edited(":  [bVI]", ":  [I]"))
+    assert "means something else now" in found.warnings[0]
     assert summarise(found, "four")["systems"]["parser"]["dependency_f"] < 100
 
 
@@ -82,10 +82,9 @@ def test_backoff_is_as_if_it_had_parsed_for_itself(bundled, grammar):
 
 def test_a_loss_is_traced_to_its_chords_in_every_format(grammar):
     sheets = "title: <b>&\x1b\nC Dm7 Db7 C\nTon Dom Dom-tritone Ton\n" * 8 + "title: Plain\nC G7 C\nTon Dom Ton\n" * 4
-    with pytest.warns(JazzWarning):
-        found = cross_validate(
-            read_corpus(sheets), ["parser", "grammarless"], grammar=edited("bV:D /c VII", "bV:D /c I"), against=grammar
-        )
+    found = cross_validate(
+        read_corpus(sheets), ["parser", "grammarless"], grammar=edited("bV:D /c VII", "bV:D /c I"), against=grammar
+    )
     summary = summarise(found, "twelve")
     parser = summary["against"]["systems"]["parser"]
     assert (parser["f"]["before"], parser["f"]["after"]) == (100, summary["systems"]["parser"]["f"])
@@ -97,9 +96,29 @@ def test_a_loss_is_traced_to_its_chords_in_every_format(grammar):
     assert difference["f"]["change"] == pytest.approx(parser["f"]["after"] - summary["systems"]["grammarless"]["f"])
 
     text, page = as_text(summary), as_html(summary)
-    assert "F shows a significant loss" in text
+    verdict = next(paragraph for paragraph in text.split("\n\n") if "F shows a significant loss" in paragraph)
+    assert "Limit: the annotation of 8 tunes no longer derives" in verdict
     assert "5 more got worse" in text
     assert "\x1b" not in text + page
     assert page.count("<td>&lt;b&gt;&amp;") == 8
     figures = [ElementTree.fromstring(part.partition("<figcaption>")[0]) for part in page.split("<figure>")[1:]]
     assert len(figures) == 3
+
+
+@pytest.mark.parametrize(
+    ("new", "limits"),
+    [
+        (PRE, ["parsed by CKY, whose search is pruned", "no test tune is annotated with Pre, so"]),
+        (ELISION + "weight 1e6", ["combinator elision", "annotated with elision", "too few for any", "one seed"]),
+        (PRE + "prefer a % (b % c) to (a % b) % c", ["this preference is set aside"]),
+    ],
+)
+def test_what_limits_a_comparison_stands_beside_its_verdict(bundled, grammar, new, limits):
+    found = cross_validate(bundled[:3], ["best"], grammar=edited(new=new), against=grammar, learning=QUICK)
+    summary = summarise(found, "bundled")
+    stated = summary["against"]["systems"]["best"]["limits"]
+    assert all(any(words in limit for limit in stated) for words in [*limits, "model-labelled"])
+    (verdict,) = (
+        part for part in as_text(summary).split("\n\n") if part.startswith(("F shows", "No analysis changed"))
+    )
+    assert all(limit in verdict for limit in stated)

@@ -6,7 +6,7 @@ from support import QUICK, transposed
 import jazzhmm
 from jazzhmm.corpora.gold import gold_analyses
 from jazzhmm.corpora.rewriting import Rewritten
-from jazzhmm.errors import CorpusError, JazzWarning
+from jazzhmm.errors import CorpusError
 from jazzhmm.evaluation.calibration import calibration
 from jazzhmm.evaluation.crossvalidation import cross_validate
 from jazzhmm.evaluation.folds import divided, folds
@@ -46,8 +46,8 @@ def test_an_extra_tune_never_trains_the_fold_that_tests_it_in_any_key_or_rhythm(
     copies = [tune._replace(chart=transposed(Rewritten.of(tune).bar_by_bar().chart, 3)) for tune in tunes]
     for place, fold in enumerate(divided(tunes, extra=copies)):
         assert fold.training[4:] == copies[:place] + copies[place + 1 :]
-    with pytest.warns(JazzWarning, match="up to 1 extra tune went unused"):
-        cross_validate(bundled[15:20], ["grammarless"], also_train=bundled[15:20])
+    (warning,) = cross_validate(bundled[15:20], ["grammarless"], also_train=bundled[15:20]).warnings
+    assert warning.startswith("up to 1 extra tune went unused")
 
 
 def test_calibration():

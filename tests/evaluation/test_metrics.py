@@ -1,10 +1,8 @@
-import json
-
 import pytest
-from support import dependencies, points
 
 from jazzhmm.evaluation import metrics
 from jazzhmm.evaluation.metrics import Tally
+from jazzhmm.evaluation.thesis import read_outputs
 from jazzhmm.evaluation.uncertainty import f_interval
 from jazzhmm.music.space import Dependency, Point
 
@@ -48,10 +46,7 @@ def test_the_interval_is_about_four_standard_errors_wide():
 @pytest.mark.parametrize(
     ("system", "f", "dependency_f"), [("HmmPath", 80.98, 0), ("PCCG", 90.50, 88.51), ("St+PCCG", 91.47, 89.48)]
 )
-def test_the_published_outputs_get_their_published_scores(data, gold, system, f, dependency_f):
-    outputs = json.loads((data / "reference" / "published_outputs.json").read_text())
-    by_id = {output["id"]: output for output in outputs if output["system"] == system}
-    paths = (metrics.tonal_space(points(t["path"]), points(by_id[t["id"]]["path"])) for t in gold)
-    arcs = (metrics.dependencies(*(dependencies(x["dependencies"]) for x in (t, by_id[t["id"]]))) for t in gold)
-    assert metrics.summed(paths).f == pytest.approx(f, abs=0.02)
-    assert metrics.summed(arcs).f == pytest.approx(dependency_f, abs=0.02)
+def test_the_published_outputs_get_their_published_scores(data, system, f, dependency_f):
+    outputs = read_outputs(data / "reference", system)
+    assert metrics.summed(tune.tonal_space for tune in outputs).f == pytest.approx(f, abs=0.02)
+    assert metrics.summed(tune.dependencies for tune in outputs).f == pytest.approx(dependency_f, abs=0.02)

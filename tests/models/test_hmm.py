@@ -8,9 +8,9 @@ from support import tune
 
 from jazzhmm.ccg.paths import owners
 from jazzhmm.corpora.gold import gold_analyses
-from jazzhmm.models.counts import Counts
-from jazzhmm.models.grammarless import Placement, placements, trace
-from jazzhmm.models.hmm import ChordHmm
+from jazzhmm.models.hmm.base import ChordHmm
+from jazzhmm.models.hmm.counts import Counts
+from jazzhmm.models.hmm.grammarless import Placement, placements, trace
 from jazzhmm.models.observations import ALPHABET
 from jazzhmm.music.chords import plain_chord
 from jazzhmm.music.qualities import QUALITIES
@@ -28,7 +28,7 @@ def tiny(order):
 
 def enumerated(hmm, chords):
     """The joint probability of every sequence of labels."""
-    _, starts, transitions, ends, emissions = hmm.parameters
+    starts, transitions, ends, emissions = hmm.parameters.tables
     codes, labels = hmm.encode(chords).ravel(), hmm.states
     joint = Counter()
     for path in map(list, product(range(len(starts)), repeat=len(codes))):
@@ -91,7 +91,7 @@ def test_the_joint_lattice_scores_what_viterbi_does_but_for_the_ending(model):
     chords = "C A7 Dm7 G7 C"
     lattice, (labels, score) = model.supertagger.lattice(chords, "joint"), model.supertagger.viterbi(chords)
     path = [lattice.entries.index(label) for label in labels]
-    _, _, _, ends, emissions = model.supertagger.parameters
+    _, _, ends, emissions = model.supertagger.parameters.tables
     ending = np.log(ends[path[-1]] * emissions[path[-1], model.supertagger.encode(chords)[0, -1, 0]])
     assert lattice.scores[range(4), path[:4]].sum() + lattice.pairs[path[:-1], path[1:]].sum() == pytest.approx(
         score - ending
@@ -116,6 +116,6 @@ def test_a_tritone_substitute_is_placed_at_its_true_point(grammar):
 
 
 def test_gold_placements_trace_the_gold_path(bundled, grammar):
-    for chart, _, path, _ in gold_analyses(bundled, grammar):
+    for chart, _, path, *_ in gold_analyses(bundled, grammar):
         traced, n = trace(chart.chords, placements(chart.chords, path)), len(chart.chords)
         assert [traced[i][:3] for i in owners(traced, n)] == [path[i][:3] for i in owners(path, n)]

@@ -2,18 +2,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import QUICK, transposed
+from support import ELISION, PRE, QUICK, RETROGRESSION, edited, transposed
 from support import tune as annotated
 
 import jazzhmm
 from jazzhmm.corpora.gold import gold_analyses
 from jazzhmm.corpora.rewriting import Rewritten, cut, turned_around
-from jazzhmm.models.examples import example
-from jazzhmm.models.features import TEMPLATES, observe
-from jazzhmm.models.learning import learn, objective
-from jazzhmm.models.tying import Tying
+from jazzhmm.models.crf.facts import observe
+from jazzhmm.models.crf.instances import instance, training_columns
+from jazzhmm.models.crf.templates import TEMPLATES
+from jazzhmm.models.crf.training import Objective, learn
 from jazzhmm.options import LEVERS, Learning
-from jazzhmm.parsing.trellis import Trellis
+from jazzhmm.parsing import parse
+from jazzhmm.parsing.lattice import Lattice
 from jazzhmm.readers import as_chart
 
 
@@ -22,33 +23,46 @@ def tunes(bundled, grammar):
     return gold_analyses(bundled[15:21], grammar)
 
 
-@pytest.fixture(scope="module")
-def nests(grammar):
-    return np.ones(len(grammar.entries), dtype=bool)
-
-
-def test_the_gradient_matches_finite_differences(tunes, grammar, nests):
-    rng, tying = np.random.default_rng(0), Tying(grammar)
-    examples = [example(version, grammar, nests) for version in (turned_around(tunes[0]).bar_by_bar(), cut(tunes[1]))]
-    batch = [(each, rng.random(each.observed.rows.shape)) for each in examples]
-    weights = np.append(0, rng.normal(scale=0.1, size=tying.size - 1))
-    _, gradient = objective(weights, tying, batch, grammar, nests)
-    for word in ("chords", "implied", "conjuncts", "pairs", "leaps"):
-        step = 1e-5 * rng.normal(size=tying.size) * tying.mask(lambda label, word=word: label.startswith(word))
-        above, below = (objective(weights + sign * step, tying, batch, grammar, nests)[0] for sign in (1, -1))
+@pytest.mark.parametrize("new", ["", PRE + RETROGRESSION + ELISION])
+def test_the_gradient_matches_finite_differences(new, monkeypatch):
+    monkeypatch.setattr("jazzhmm.parsing.parser._OPTIONS", jazzhmm.ParserOptions(beam=0, threshold=0))
+    grammar, rng = edited(new=new), np.random.default_rng(0)
+    first, second = gold_analyses(
+        [annotated("D7 G7 | Db7 | C", "Dom Dom | (Dom-tritone) | Ton"), annotated("C G7 F C", "Ton Ton Subdom Ton")],
+        grammar,
+    )
+    objective = Objective(grammar, tuple(grammar.entries))
+    made = [instance(version, grammar, objective.columns) for version in (turned_around(first), cut(second))]
+    batch = [(each, rng.random((len(each.observed.facts), len(TEMPLATES.all)))) for each in made]
+    weights = np.append(0, rng.normal(scale=0.1, size=objective.tying.size - 1))
+    _, gradient = objective(weights, batch)
+    for kind in ("chords", "implied", "conjuncts", "pairs", "leaps", *(["combinators"] if new else [])):
+        step = 1e-5 * rng.normal(size=len(weights)) * objective.tying.mask(lambda label, k=kind: label.startswith(k))
+        above, below = (objective(weights + sign * step, batch)[0] for sign in (1, -1))
         assert abs(gradient @ step) > 1e-7
         assert (above - below) / 2 == pytest.approx(gradient @ step, rel=1e-4)
 
 
 @pytest.mark.parametrize("rewrite", [Rewritten.of, lambda tune: Rewritten.of(tune).bar_by_bar(), turned_around])
-def test_an_example_is_the_annotated_reading(tunes, grammar, nests, rewrite):
+@pytest.mark.parametrize("new", ["", ELISION])
+def test_an_instance_is_the_annotated_reading(tunes, rewrite, new):
+    grammar = edited(new=new)
+    columns = training_columns(grammar, tuple(grammar.entries))
     for tune in tunes:
-        observed, links, shares = example(rewrite(tune), grammar, nests)
-        trellis = Trellis.of(grammar, observed.runs.chords)
-        scores = np.zeros(len(trellis.links))
-        scores[links] = shares
-        path, _ = trellis.reading(trellis.best(scores)[0][0]).interpret(observed.runs.starts)
+        observed, uses = instance(rewrite(tune), grammar, columns)
+        lattice = Lattice.of(observed.runs.chords, [dict.fromkeys(grammar.entries, 1)] * len(observed.facts))
+        entries, events = np.zeros(lattice.scores.shape), np.zeros((len(lattice.chords), 2 + len(columns.combinators)))
+        for scores, (places, counts) in zip((entries, events), uses, strict=False):
+            scores.ravel()[places] = counts
+        lattice = replace(lattice, scores=entries, openings=events[:, 0] - 0.5, closings=events[:, 1] - 0.5)
+        path, _ = parse(jazzhmm.load_grammar(), lattice).candidates[0].reading.interpret(observed.runs.starts)
         assert [point[:3] for point in path[: len(tune.path)]] == [point[:3] for point in tune.path], tune.chart.title
+        assert events[:, 2:].sum() < 0.05
+
+
+def test_a_tune_with_an_open_cadence_after_its_last_tonic_is_learnt():
+    model = jazzhmm.train([annotated("C | Dm7 | G7", "Ton | Dom | Dom")])
+    assert [point.function for point in jazzhmm.analyse("C Dm7 G7", model=model).path] == ["T", "D", "D"]
 
 
 def test_a_tune_that_is_one_open_cadence_is_learnt():
@@ -79,13 +93,15 @@ def test_the_model_sees_no_absolute_pitch_and_no_declared_key(bundled):
 
 def test_a_given_key_replaces_the_guess():
     chart = as_chart("Am7 D7 | Gmaj7")
-    guessed, same, other = (observe(chart, key).rows for key in (None, (7, "major"), (4, "minor")))
+    guessed, same, other = (TEMPLATES.rows(observe(chart, key).facts) for key in (None, (7, "major"), (4, "minor")))
     assert np.array_equal(guessed, same)
-    changed = {template for template, differs in zip(TEMPLATES, (guessed != other).any(axis=0), strict=True) if differs}
-    assert changed == {template for template in TEMPLATES if "degree" in template}
+    changed = {
+        template for template, differs in zip(TEMPLATES.all, (guessed != other).any(axis=0), strict=True) if differs
+    }
+    assert changed == {template for template in TEMPLATES.all if "degree" in template}
 
 
 def test_a_pickup_does_not_shift_the_metre():
     plain = as_chart("Cmaj7 | A7 | Dm7 G7 | C")
     late = jazzhmm.Chart((as_chart("N.C. C").chords[0], *plain.chords), (1, *plain.durations), start=3)
-    assert np.array_equal(observe(plain).rows, observe(late).rows)
+    assert np.array_equal(observe(plain).facts, observe(late).facts)

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 import jazzhmm
 from jazzhmm.corpora.gold import gold_analyses
-from jazzhmm.models.counts import Counts
+from jazzhmm.models.hmm.counts import Counts
+from jazzhmm.models.hmm.smoothing import estimate, witten_bell
 from jazzhmm.models.observations import ALPHABET
-from jazzhmm.models.smoothing import estimate, witten_bell
 from jazzhmm.options import Smoothing
 from jazzhmm.readers import as_chart
 
@@ -30,7 +30,9 @@ def test_a_smoothed_distribution_is_positive_and_sums_to_one(rows, cutoff):
 def test_tables_by_hand():
     counts = Counts.of([(as_chart("G7 G7 C").chords, "aab"), (as_chart("G7 C").chords, "ab")])
     possible = np.ones((3, len(ALPHABET)), dtype=bool)
-    unigram, bigram, trigram = (estimate(counts, "abc", possible, Smoothing(order, 1)) for order in (1, 2, 3))
+    (_, unigram), (_, bigram), (states, trigram) = (
+        estimate(counts, "abc", possible, Smoothing(order, 1)) for order in (1, 2, 3)
+    )
     # Unigrams: a 3, b 2 and the end 2, which leaves 3 of 10 for c.
     assert unigram.transitions[0] == pytest.approx([0.3, 0.2, 0.3])
     # After a: a once and b twice. c and the end share 2 of 5 as their unigrams do.
@@ -38,7 +40,7 @@ def test_tables_by_hand():
     assert bigram.transitions[2] == pytest.approx(unigram.transitions[2])
     assert bigram.starts == pytest.approx([2 / 3, 2 / 15, 3 / 15])
     # After a, a: b once. The rest share the other half as they do after a.
-    row = dict(zip(trigram.states, trigram.transitions[trigram.states.index(("a", "a"))], strict=True))
+    row = dict(zip(states, trigram.transitions[states.index(("a", "a"))], strict=True))
     assert [row["a", "a"], row["a", "b"], row["c",]] == pytest.approx([1 / 6, 1 / 2, 1 / 5])
     assert bigram.emissions[0, ALPHABET.index((5, "dom7"))] == pytest.approx(2 / 5)
     assert bigram.emissions[0, 0] == pytest.approx(2 / 5 / (len(ALPHABET) - 2))

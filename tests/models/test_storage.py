@@ -11,8 +11,9 @@ from support import QUICK, TWO_STEPS, edited
 import jazzhmm
 from jazzhmm.errors import JazzError
 from jazzhmm.models import packaged
-from jazzhmm.models.tying import Tying
+from jazzhmm.models.crf.templates import TEMPLATES, Templates
 from jazzhmm.options import Smoothing
+from jazzhmm.version import MODEL_FORMAT
 
 PACKAGED = files("jazzhmm.models").joinpath("jazz.npz").read_bytes()
 
@@ -29,20 +30,44 @@ def parameters(model):
 
 
 def weights(model):
-    tying = Tying(model.grammar)
-    return tying.flat(model.weights.blocks)
+    return np.concatenate([table.ravel() for table in model.scorer.tables])
 
 
 def test_the_packaged_model_is_current(model, reference):
     """If not, docs/development.md says how to rebuild it."""
     trained = packaged.build(reference)
     assert parameters(model) == parameters(trained)
-    assert np.allclose(weights(model), weights(trained), atol=1e-3)
+    # Adagrad magnifies rounding errors to a thousandth of the weights' size. Another seed moves them by a half.
+    assert np.linalg.norm(weights(model) - weights(trained)) < 0.005 * np.linalg.norm(weights(model))
 
 
 def test_the_packaged_model_fits_the_packaged_grammar(model, grammar):
     assert set(model.entry_counts.labels) <= set(grammar.entries)
     assert model.smoothing == Smoothing()
+    arrays = np.load(io.BytesIO(PACKAGED))
+    assert (arrays["format_version"], arrays["grammar"]) == (MODEL_FORMAT, grammar.text)
+
+
+def test_a_model_keeps_its_own_templates_when_the_defaults_change(bundled, tmp_path, monkeypatch):
+    plain = jazzhmm.train(bundled[:8], learning=jazzhmm.Learning(epochs=2, without=("dropout",)))
+    backwards = Templates(TEMPLATES.plain[::-1], TEMPLATES.implied[::-1])
+    with monkeypatch.context() as patch:
+        patch.setattr("jazzhmm.models.crf.training.TEMPLATES", backwards)
+        other = jazzhmm.train(bundled[:8], learning=jazzhmm.Learning(epochs=2, without=("dropout",)))
+    jazzhmm.save_model(other, tmp_path / "m.npz")
+    assert jazzhmm.load_model(tmp_path / "m.npz").weights.templates == backwards
+    found, expected = (jazzhmm.analyse(bundled[9].chart, model=each) for each in (tmp_path / "m.npz", plain))
+    assert found.confidences == pytest.approx(expected.confidences, abs=1e-3)
+
+
+def test_a_model_of_the_packaged_grammar_follows_it_through_a_renaming(model, tmp_path):
+    arrays = dict(np.load(io.BytesIO(PACKAGED)))
+    for name in ("grammar", "best_labels", "best_nesting", "supertagger_labels"):
+        arrays[name] = np.char.replace(arrays[name], "Dom-tritone", "Tritone")
+    np.savez(tmp_path / "m.npz", **arrays)
+    loaded = jazzhmm.load_model(tmp_path / "m.npz")
+    assert (parameters(loaded), loaded.mismatches) == (parameters(model), ())
+    assert np.array_equal(weights(loaded), weights(model))
 
 
 def test_a_model_comes_back_whole_with_its_grammar(bundled, tmp_path):
@@ -55,7 +80,13 @@ def test_a_model_comes_back_whole_with_its_grammar(bundled, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "format version is 2"),
+        ({"format_version": 3}, "format version is 3"),
+        ({"qualities": "maj major maj"}, "other qualities"),
+        ({"best_plain": "part\nmelody"}, "a fact, 'melody', that this jazzhmm does not have"),
+        ({"best_facts": "degree 7"}, "a fact, 'degree', that this jazzhmm does not have in that form"),
+        ({"best_implied": "mode degree"}, "best_implied is damaged"),
+        ({"best_plain": "step+1 step-1 step+2 degree top"}, "best_plain is damaged"),
+        ({"combinators": "elision often"}, "combinators is damaged"),
         ({"endings": np.ones(3, dtype=int)}, "endings is damaged"),
         ({"best_weights": np.ones(3)}, "best_weights is damaged"),
         ({"order": None}, "it has no order"),

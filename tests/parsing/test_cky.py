@@ -6,8 +6,7 @@ from support import heads, lattice_of
 
 from jazzhmm.errors import CombinationError
 from jazzhmm.options import ParserOptions
-from jazzhmm.parsing import cky
-from jazzhmm.parsing.cky import parse
+from jazzhmm.parsing.cky import parse, search
 from jazzhmm.parsing.lattice import Lattice
 from jazzhmm.readers import as_chart
 
@@ -44,12 +43,12 @@ def test_it_gives_up_at_the_floor(grammar):
 
 def test_it_gives_up_at_the_time_limit(grammar, monkeypatch):
     ticks = iter(range(1000))
-    monkeypatch.setattr(cky, "monotonic", lambda: next(ticks))
+    monkeypatch.setattr(search, "monotonic", lambda: next(ticks))
     assert parse(grammar, HIDDEN, ParserOptions(ratio=10, time_limit=1.5)).failure.endswith("time limit")
 
 
 def test_it_gives_up_when_the_chart_is_too_large(grammar, monkeypatch):
-    monkeypatch.setattr(cky, "MAX_ITEMS", 100)
+    monkeypatch.setattr(search, "MAX_ITEMS", 100)
     lattice = Lattice.of(as_chart("G7 " * 60 + "C").chords, [dict.fromkeys(["Dom", "Dom-Rep", "Ton"], 1)] * 61)
     assert "limit of 100 chart items" in parse(grammar, lattice).failure
 

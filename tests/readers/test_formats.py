@@ -74,7 +74,7 @@ def test_typed_chords_load_no_other_reader():
 def test_a_format_loads_only_its_own_library(name, libraries):
     code = "import sys, jazzhmm.readers; jazzhmm.readers.read_each(sys.stdin.buffer.read()); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], input=SAMPLES[name].encode(), capture_output=True, check=True)
-    assert [each for each in ("msgspec", "defusedxml", "ftfy") if each in loaded.stdout.decode().split()] == libraries
+    assert [each for each in ("msgspec", "defusedxml") if each in loaded.stdout.decode().split()] == libraries
 
 
 SCRAPS = [

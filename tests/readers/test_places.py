@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import jazzhmm
-from jazzhmm.corpora.checking import check_corpus
+from jazzhmm.corpora.validation import check_corpus
 from jazzhmm.errors import ChartError, SymbolError, located
 from jazzhmm.readers.symbols import read_chord
 from jazzhmm.readers.tune import Tune

@@ -15,8 +15,8 @@ import jazzhmm
 from jazzhmm.cli import main
 from jazzhmm.corpora.columns import write_columns
 from jazzhmm.errors import JazzWarning
-from jazzhmm.evaluation.page import as_html
 from jazzhmm.evaluation.report import as_text
+from jazzhmm.evaluation.report_page import as_html
 
 FILES = Path(__file__).with_name("0.1.0")
 EXAMPLES = re.findall(r"^```python\n(.*?)^```", (FILES / "manual.md").read_text("utf-8"), re.M | re.S)

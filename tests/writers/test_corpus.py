@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import jazzhmm
 from jazzhmm.corpora import read_corpus
-from jazzhmm.corpora.checking import check_corpus
 from jazzhmm.corpora.columns import write_columns
-from jazzhmm.errors import JazzError, JazzWarning
+from jazzhmm.corpora.validation import check_corpus
+from jazzhmm.errors import JazzError
 from jazzhmm.music.chart import Chart
 from jazzhmm.readers.symbols import read_chord
 from jazzhmm.writers.corpus import write_corpus
@@ -64,10 +64,10 @@ def test_the_text():
     ]
 
 
-def test_a_tune_with_no_parse_is_left_out_and_the_rest_are_written():
-    with pytest.warns(JazzWarning, match="'Tune 1' is left out: it has no parse"):
-        text = "".join(write_corpus([jazzhmm.analyse("G7 C", "grammarless"), jazzhmm.analyse("G7 C")]))
-    assert [tune.chart.title for tune in read_corpus(text)] == ["Tune 2"]
+def test_a_tune_with_no_parse_is_left_out_and_the_rest_are_written(tmp_path):
+    (warning,) = jazzhmm.write([jazzhmm.analyse("G7 C", "grammarless"), jazzhmm.analyse("G7 C")], tmp_path / "a.tunes")
+    assert warning.startswith("'Tune 1' is left out: it has no parse")
+    assert [tune.chart.title for tune in jazzhmm.load_corpus(tmp_path / "a.tunes")] == ["Tune 2"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 from support import closed
 
 import jazzhmm
-from jazzhmm.ccg.loader import parse_grammar
+from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.music.qualities import SUFFIXES
 from jazzhmm.readers import as_chart
 from jazzhmm.readers.symbols import read_chord

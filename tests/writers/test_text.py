@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from support import closed
 
 import jazzhmm
-from jazzhmm.ccg.loader import parse_grammar
+from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.cli import main
 from jazzhmm.music.chart import Chart
 from jazzhmm.readers import as_chart

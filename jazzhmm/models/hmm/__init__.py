@@ -1,0 +1,1 @@
+"""The two hidden Markov models: the supertagger and the grammarless model."""

@@ -1,0 +1,3 @@
+"""CKY: the chart parser for any grammar."""
+
+from jazzhmm.parsing.cky.adaptive import parse as parse

@@ -1,0 +1,143 @@
+"""The loops that score the trellis: Viterbi and forward-backward over its edges.
+
+Large arrays come from the caller, as numpy asks the system for huge pages and numba does not.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jazzhmm.arrays import Floats, Integers
+from jazzhmm.jit import compiled
+from jazzhmm.parsing.lattice import CLOSING, OPENING, Scores
+from jazzhmm.parsing.trellis.build import (
+    CLOSES,
+    DESTINATION,
+    FIRST,
+    LAYER,
+    LINK,
+    MOVE,
+    OPENS,
+    SECOND,
+    SOURCE,
+    Edges,
+)
+
+
+class Uses(NamedTuple):
+    """What tells which of a lattice's scores each link uses."""
+
+    links: NDArray[np.uint16]  # (links, 4)
+    columns: Integers  # (L + 1,) each lexical category's entry in the lattice, or -1 for the ends of the tune
+    contexts: Integers  # (n - 1,)
+    coordination: int  # the column of `Scores.events` for the combinator that coordinates, or -1
+
+
+@compiled
+def score_links(uses: Uses, scores: Scores, link_scores: Floats) -> None:
+    """Write each link's score, which includes that of the entry that it leaves."""
+    links, columns, contexts, coordination = uses
+    entries, events, pairs, coordinations = scores
+    for link in range(len(links)):
+        chord = np.int64(links[link, LAYER]) - 1
+        first, second = columns[links[link, FIRST]], columns[links[link, SECOND]]
+        score = 0.0
+        if first >= 0:
+            score = entries[chord, first]
+            if second >= 0:
+                score += pairs[contexts[chord], first, second]
+            if links[link, MOVE] & OPENS:
+                score += events[chord, OPENING] + coordinations[contexts[chord], first, second]
+                if coordination >= 0:
+                    score += events[chord, coordination]
+            if links[link, MOVE] & CLOSES:
+                score += events[chord, CLOSING]
+        link_scores[link] = score
+
+
+@compiled
+def count_uses(uses: Uses, posteriors: Floats, counts: Scores) -> None:
+    """The transpose of `score_links`: add each link's posterior to the count of every score that it uses."""
+    links, columns, contexts, coordination = uses
+    entries, events, pairs, coordinations = counts
+    for link in range(len(links)):
+        chord = np.int64(links[link, LAYER]) - 1
+        first, second = columns[links[link, FIRST]], columns[links[link, SECOND]]
+        if first >= 0:
+            posterior = posteriors[link]
+            entries[chord, first] += posterior
+            if second >= 0:
+                pairs[contexts[chord], first, second] += posterior
+            if links[link, MOVE] & OPENS:
+                events[chord, OPENING] += posterior
+                coordinations[contexts[chord], first, second] += posterior
+                if coordination >= 0:
+                    events[chord, coordination] += posterior
+            if links[link, MOVE] & CLOSES:
+                events[chord, CLOSING] += posterior
+
+
+@compiled
+def add_marginals(links: NDArray[np.uint16], columns: Integers, posteriors: Floats, marginals: Floats) -> None:
+    """Add each link's posterior at its chord, its first entry, and whether it opens a conjunct."""
+    for link in range(len(links)):
+        entry = columns[links[link, FIRST]]
+        if entry >= 0:
+            marginals[links[link, LAYER] - 1, entry, links[link, MOVE] & OPENS] += posteriors[link]
+
+
+@compiled
+def viterbi(edges: Edges, link_scores: Floats, best: Floats) -> None:
+    """Write the score of the best way from each node to the end."""
+    rows, first_node, first_edge = edges
+    best[: first_node[-2]] = -np.inf
+    best[first_node[-2] :] = 0.0
+    for edge in range(first_edge[-1] - 1, -1, -1):
+        source = rows[SOURCE, edge]
+        best[source] = max(best[source], link_scores[rows[LINK, edge]] + best[rows[DESTINATION, edge]])
+
+
+@compiled
+def complete_path(edges: Edges, link_scores: Floats, best: Floats, path: Integers, start: int) -> None:
+    """Complete a path of edges in the best way, from the layer `start` on."""
+    rows, _, first_edge = edges
+    for layer in range(start, len(path)):
+        node = rows[DESTINATION, path[layer - 1]] if layer else 0
+        edge = first_edge[layer] + np.searchsorted(rows[SOURCE, first_edge[layer] : first_edge[layer + 1]], node)
+        while link_scores[rows[LINK, edge]] + best[rows[DESTINATION, edge]] < best[node]:
+            edge += 1
+        path[layer] = edge
+
+
+@compiled
+def forward_backward(edges: Edges, stops: Integers, weights: Floats, sums: Floats, posteriors: Floats) -> float:
+    """Write each link's posterior probability, and give the log of the summed weights of all paths.
+
+    There must be a path. `stops` are as in `Links`. `sums` (2, nodes) is room for each node's forward and backward
+    sum, which are rescaled in each layer. It and `posteriors` must hold zeros.
+    """
+    rows, first_node, first_edge = edges
+    forward, backward = sums[0], sums[1]
+    layers = len(first_edge) - 1
+    forward[0], total = 1.0, 0.0
+    for layer in range(layers):
+        for edge in range(first_edge[layer], first_edge[layer + 1]):
+            forward[rows[DESTINATION, edge]] += forward[rows[SOURCE, edge]] * weights[rows[LINK, edge]]
+        reached = forward[first_node[layer + 1] : first_node[layer + 2]]
+        scale = reached.sum()
+        reached *= 1 / scale
+        total += np.log(scale)
+
+    backward[first_node[layers] :] = forward[first_node[layers] :]
+    for layer in range(layers - 1, -1, -1):
+        for edge in range(first_edge[layer], first_edge[layer + 1]):
+            source, link = rows[SOURCE, edge], rows[LINK, edge]
+            onward = weights[link] * backward[rows[DESTINATION, edge]]
+            backward[source] += onward
+            posteriors[link] += forward[source] * onward
+        shares = posteriors[stops[layer + 1] : stops[layer]]
+        scale = 1 / shares.sum()
+        shares *= scale
+        backward[first_node[layer] : first_node[layer + 1]] *= scale
+    return float(total)
