@@ -16,7 +16,7 @@ from jazzhmm.ccg.paths import AWAITED
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import Key
-from jazzhmm.music.space import pitch_at
+from jazzhmm.music.space import Point, pitch_at
 from jazzhmm.music.spelling import Spelling, spelling
 
 
@@ -50,6 +50,10 @@ class Explanation:
         """The name of a pitch class in a key, by default the tune's."""
         key = key or self.key
         return (self.spellings.get(key) or spelling(key)).notes[pitch % 12]
+
+    def name_of(self, point: Point) -> str:
+        """The note at a point of the path, in its chord's key. One chord may have several points."""
+        return self.spell(pitch_at(point.x, point.y), self.comments[point.chord].key)
 
 
 def explain(structure: Structure) -> Explanation:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
-from support import closed
+from support import TWO_STEPS, closed, edited
 
 import jazzhmm
 from jazzhmm.ccg.grammar import parse_grammar
@@ -85,3 +85,10 @@ def test_a_section_label_cannot_drive_the_terminal():
     first, *others = chart.form.bars
     form = chart.form._replace(bars=(first._replace(section="\x1b[2J"), *others))
     assert r"[\x1b[2J]" in text(replace(chart, form=form))
+
+
+def test_each_point_of_a_chord_that_has_two_gets_its_own_name():
+    settings = {"grammar": edited(new=TWO_STEPS), "pins": {0: "Dom", 1: "Sus"}}
+    assert "A:D(3,0) D:D(2,0) G:D(1,0) C:T(0,0)" in text("A7 | G7sus4 | C", 80, False, ["path"], **settings)
+    picture = jazzhmm.render(jazzhmm.analyse("A7 | G7sus4 | C", **settings), "svg-path")
+    assert re.findall(r'<text y="4">(\w)</text>', picture) == ["A", "D", "G", "C"]

@@ -122,12 +122,12 @@ def _points(analysis: Analysis, window: _Window, chords: dict[Point, list[int]],
     for place, points in visits.items():
         x, y = centres[place]
         namesake = points[0] if points else window.before
-        name = analysis.chords[namesake.chord].point if namesake else None
+        name = analysis.explanation.name_of(namesake) if namesake else ""
         style = " ".join(["point", *sorted({point.function for point in points})])
         indices = [index for point in points for index in chords[point]]
         yield (
             f'<g class="{style}" data-i="{numbers(indices)}" transform="translate({x} {y})">'
-            f'<circle r="{_RADIUS}"/><text y="4">{engraved(name or "")}</text></g>'
+            f'<circle r="{_RADIUS}"/><text y="4">{engraved(name)}</text></g>'
         )
 
 

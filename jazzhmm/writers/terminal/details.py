@@ -58,12 +58,11 @@ def _path(analysis: Analysis, view: View) -> Iterable[str]:
         return view.wrapped(_UNPARSED)
     cadences: list[tuple[int, list[str]]] = []  # each one's first bar, and its points
     points: list[str] = []
-    for x, y, function, index in analysis.path:
-        record = analysis.chords[index]
+    for point in analysis.path:
         if not points:
-            cadences.append((record.bar, points))
-        points.append(f"{record.point}:{function}({x},{y})")
-        if function == "T":
+            cadences.append((analysis.chords[point.chord].bar, points))
+        points.append(f"{analysis.explanation.name_of(point)}:{point.function}({point.x},{point.y})")
+        if point.function == "T":
             points = []
     return view.listed([f"bar {bar}", " ".join(points)] for bar, points in cadences)
 
