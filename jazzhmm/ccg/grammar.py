@@ -66,7 +66,7 @@ class Grammar(Syntax):
         """The grammar compiled for CKY."""
         from jazzhmm.ccg.tables import compile_tables
 
-        return compile_tables(self, self.weighted_combinators)
+        return compile_tables(self, _packaged(), self.weighted_combinators)
 
     def verify(self, example: Example) -> None:
         """Say why, if an example does not hold."""

@@ -158,20 +158,22 @@ class GrammarReader:
         if len(nodes) > MAX_PREFERENCES:
             self.source.report(nodes[MAX_PREFERENCES], f"more than the limit of {MAX_PREFERENCES} preferences")
             return ()
-        preferences = [
-            Preference(_bracketing(node.children[0]), _bracketing(node.children[1]), node.meta.line) for node in nodes
-        ]
+        preferences = [_preference(node) for node in nodes]
 
         def check(node: Node) -> bool:
             first, second = node.children
             if _leaves(first) != _leaves(second):
                 raise self.source.error(second, "both derivations must have the same letters in the same order")
-            for _, avoided, line in preferences:
-                if any(map(avoided.covers, _bracketing(first).nodes())):
-                    raise self.source.error(first, f"this derivation is preferred here, but avoided on line {line}")
+            preference = _preference(node)
+            if line := next((other.line for other in preferences if other.rules_out(preference)), None):
+                raise self.source.error(first, f"this derivation is preferred here, but avoided on line {line}")
             return True
 
         return tuple(p for p, node in zip(preferences, nodes, strict=True) if self.source.attempt(check, node))
+
+
+def _preference(node: Node) -> Preference:
+    return Preference(_bracketing(node.children[0]), _bracketing(node.children[1]), node.meta.line)
 
 
 def _leaves(node: Node) -> list[str]:

@@ -56,6 +56,10 @@ class Preference(NamedTuple):
     def labels(self) -> set[str]:
         return {node.label for tree in (self.preferred, self.avoided) for node in tree.nodes()}
 
+    def rules_out(self, other: "Preference") -> bool:
+        """Whether this one avoids the derivation that another prefers, or a part of it."""
+        return any(map(self.avoided.covers, other.preferred.nodes()))
+
 
 class Case(NamedTuple):
     """One way in which a combinator applies: its label, and the families of its premises and of its result."""

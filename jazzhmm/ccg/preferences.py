@@ -2,7 +2,7 @@
 
 A preference is followed only where its preferred derivation exists. After an edit that may hold for some families of
 category and not for others, so each combination of families is settled by itself. A combinator that no preference
-names is treated as a named one of its form is.
+names is treated as a named one of its form is, and a packaged preference that the file leaves out is followed anyway.
 
 There can be millions of derivations of one form, so each decision rests on a fixed sample of them.
 """
@@ -15,6 +15,7 @@ import numpy as np
 
 from jazzhmm.arrays import Integers, Truths
 from jazzhmm.ccg.closure import Products
+from jazzhmm.ccg.matching import match_combinators
 from jazzhmm.ccg.normal_form import Bracketing, Preference
 from jazzhmm.ccg.rules import Rule
 from jazzhmm.ccg.syntax import Syntax
@@ -27,7 +28,7 @@ class Settlement(NamedTuple):
     """What comes of a grammar's preferences.
 
     stated     the derivations to avoid just as the file states them
-    adapted    more to avoid: those of certain families, or of combinators that the file does not name
+    adapted    more to avoid: those of certain families, or of combinators or preferences that the file leaves out
     set_aside  the preferences that cannot be followed, each with the reason
     ungoverned the combinators that no preference names or applies to
     """
@@ -46,16 +47,18 @@ class _Sample(NamedTuple):
     results: Integers  # (derivations,)
 
 
-def settle(syntax: Syntax, products: Mapping[str, Products]) -> Settlement:
+def settle(syntax: Syntax, packaged: Syntax, products: Mapping[str, Products]) -> Settlement:
     """`products` are those that the parser will use, by label."""
     rules = {rule.label: rule for rule in syntax.combinators.values()}
-    named = {label for preference in syntax.preferences for label in preference.labels if label in rules}
+    preferences = [*syntax.preferences, *_left_out(syntax, packaged)]
+    named = {label for preference in preferences for label in preference.labels if label in rules}
     unnamed = [rule for label, rule in rules.items() if label not in named and len(products[label].left)]
     alike = {label: [rules[label], *(rule for rule in unnamed if _is_like(rule, rules[label]))] for label in named}
     governed = {rule.name for group in alike.values() for rule in group}
     settlement = Settlement([], [], {}, [rule.name for rule in unnamed if rule.name not in governed])
 
-    for preference in syntax.preferences:
+    for preference in preferences:
+        is_stated = preference in syntax.preferences
         if missing := sorted(preference.labels - named):
             settlement.set_aside[preference] = f"as no combinator has the label {missing[0]}"
             continue
@@ -65,13 +68,45 @@ def settle(syntax: Syntax, products: Mapping[str, Products]) -> Settlement:
             for tree in preferred:
                 safe |= _derive(tree, list(sample.leaves), products, len(syntax.closure.categories)) == sample.results
             if safe.all():
-                (settlement.stated if avoided == preference.avoided else settlement.adapted).append(avoided)
+                as_stated = is_stated and avoided == preference.avoided
+                (settlement.stated if as_stated else settlement.adapted).append(avoided)
                 continue
             trees, settled = _by_family(syntax, avoided, sample, safe)
             settlement.adapted.extend(trees)
-            if avoided == preference.avoided and not (settled and trees):
+            if avoided != preference.avoided or (settled and trees):
+                continue
+            if is_stated:
                 settlement.set_aside[preference] = "as the preferred derivation does not always exist"
+            else:
+                names = {rules[label].name for label in preference.labels}
+                settlement.ungoverned.extend(sorted(names.difference(settlement.ungoverned)))
     return settlement
+
+
+def _left_out(syntax: Syntax, packaged: Syntax) -> list[Preference]:
+    """The packaged preferences that a grammar lacks, though it still has their combinators, with its labels for those.
+
+    Without one, the derivations of a reading multiply with the length of the tune, and swamp its probability. There
+    are none if the grammar contradicts any, as it then has a normal form of its own.
+    """
+    labels = {}
+    for old_name, new_name in match_combinators(packaged, syntax).items():
+        old, new = packaged.combinators[old_name], syntax.combinators[new_name]
+        if (old.form, old.steps) == (new.form, new.steps):
+            labels[old.label] = new.label
+
+    def relabelled(tree: Bracketing) -> Bracketing:
+        return tree.restated((labels[node.label], None) for node in tree.nodes())
+
+    found = [
+        Preference(relabelled(preference.preferred), relabelled(preference.avoided), preference.line)
+        for preference in packaged.preferences
+        if preference.labels <= labels.keys()
+    ]
+    if any(own.rules_out(other) or other.rules_out(own) for own in syntax.preferences for other in found):
+        return []
+    avoided = {own.avoided for own in syntax.preferences}
+    return [preference for preference in found if preference.avoided not in avoided]
 
 
 def _is_like(rule: Rule, named: Rule) -> bool:

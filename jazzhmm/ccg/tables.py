@@ -46,13 +46,13 @@ class Tables:
     warnings: tuple[str, ...]
 
 
-def compile_tables(syntax: Syntax, weights: Mapping[str, float]) -> Tables:
+def compile_tables(syntax: Syntax, packaged: Syntax, weights: Mapping[str, float]) -> Tables:
     """`weights` are those of the combinators that have one."""
     entries, rules = tuple(syntax.entries.values()), tuple(syntax.combinators.values())
     categories, products = syntax.closure.categories, syntax.closure.distinct_products(weights)
     cases, first_product, rows = _product_table(categories, products)
     with located(syntax.source):
-        settlement, shapes = _normal_form(settle(syntax, products), cases, rules)
+        settlement, shapes = _normal_form(settle(syntax, packaged, products), cases, rules)
 
     shape_after = np.full((len(cases), shapes.total, shapes.total), -1, dtype=np.int16)
     for combination, shape in shapes.after.items():

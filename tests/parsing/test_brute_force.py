@@ -1,5 +1,6 @@
 """Without pruning, each engine holds exactly the readings that enumeration finds, each once."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -111,6 +112,7 @@ def test_lattices_dense_in_coordination(grammar, chords, entries):
     assert check(grammar, dense_lattice(grammar, chords, entries)) > 3
 
 
+TEXT = jazzhmm.load_grammar().text
 OTHER_HALF = 'combinator rest "" U-W : a  Y-Z : b --- +R U-Z : a ++ b if not root(U) = root(Z)'
 EDITS = {
     **{name: lambda name=name: parse_grammar(without(name)) for name in jazzhmm.load_grammar().combinators},
@@ -125,6 +127,8 @@ EDITS = {
     ),
     "narrower coordination": lambda: edited("function(W) = function(Y)", "root(W) = root(Y)"),
     "a dominant falls back": lambda: edited(new=RETROGRESSION),
+    "elision, less one preference": lambda: parse_grammar(re.sub(r"prefer  a \+ \(b \+ c.*", "", TEXT) + ELISION),
+    "elision, with no preferences": lambda: parse_grammar(re.sub(r"(?m)^prefer.*", "", TEXT) + ELISION),
     "IV before V": lambda: edited(new=PRE),
     "IV before V, and elision": lambda: edited(new=PRE + ELISION),
     "two new combinators": lambda: edited(new=RETROGRESSION + ELISION),
@@ -144,6 +148,8 @@ MISFITS = {
     "a dominant falls back": CHANGING,
     "IV before V": CHANGING,
     "IV before V, and elision": "combinator elision",
+    "elision, less one preference": "combinator elision",
+    "elision, with no preferences": "combinator elision",
     "two new combinators": "combinator elision",
     "a weighted development": "the weight of combinator development",
 }
@@ -170,6 +176,13 @@ def test_an_edited_grammar(edit, bundled):
     used = {node.origin.name for each in found for node in each.derivation.nodes()}
     assert used >= grammar.new_combinators | (grammar.new_entries & {"Pre", "Echo"})
     assert sum(check(grammar, lattice) for lattice in lattices) > 0
+
+
+def test_a_packaged_preference_is_not_followed_against_the_grammars_own():
+    """Together the two would leave no derivation of three tonics."""
+    grammar = parse_grammar(re.sub(r"(?m)^prefer.*", "", TEXT) + "prefer (a + b) + c to a + (b + c)")
+    found = parse(grammar, dense_lattice(grammar, "C D E", "Ton"), EXACT, adaptive=True)
+    assert [part.length for part in found.sign.parts] == [2, 1]
 
 
 def test_both_engines_limit_what_may_nest_alike(grammar):
