@@ -107,9 +107,17 @@ class Model:
             combinator_uses=uses,
             weights=self.weights.renamed(entries, combinators) if self.weights else None,
             grammar=new,
-            fitted_supertagger=None,
+            fitted_supertagger=model.fitted_supertagger if self._keeps_states(new) else None,
             mismatches=(*self.mismatches, *model._mismatches(new)),
         )
+
+    def _keeps_states(self, new: Grammar) -> bool:
+        """Whether the supertagger's tables would mean the same under a grammar. At order 3, names sort its states."""
+        old, names = self.grammar.entries, match_entries(self.grammar, new)
+        if [names.get(name) for name in old] != list(new.entries):
+            return False
+        same_types = all(entry.qualities == new.entries[names[name]].qualities for name, entry in old.items())
+        return same_types and (self.smoothing.order < 3 or list(old) == list(new.entries))
 
     def _mismatches(self, new: Grammar) -> Iterator[str]:
         old, names = self.grammar, match_entries(self.grammar, new)
@@ -128,8 +136,8 @@ class Model:
                 f"{new.source} changes the category or meaning of {', '.join(changed)} since the model was trained;"
                 " train again with this grammar"
             )
-        if self.fitted_supertagger:
-            yield f"the supertagger was fitted under another grammar, so under {new.source} it goes back to its counts"
+        if self.fitted_supertagger and not self._keeps_states(new):
+            yield f"the supertagger was fitted with other entries, so under {new.source} it goes back to its counts"
 
     def __reduce__(self) -> tuple[object, ...]:
         model = self.copy()

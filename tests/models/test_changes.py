@@ -9,6 +9,7 @@ import torch
 from support import TWO_STEPS, edited
 
 import jazzhmm
+from jazzhmm.ccg.grammar import parse_grammar
 
 CHORDS = "Cmaj7 A7 Dm7 Db7 C"
 HMMS = pytest.mark.parametrize("name", ["supertagger", "grammarless"])
@@ -64,6 +65,14 @@ def test_another_grammar_says_that_it_drops_a_fit_also_in_a_worker():
     with ThreadPoolExecutor(1) as executor:
         (analysis,) = jazzhmm.analyse_many([CHORDS], "parser", model=model, grammar=grammar, executor=executor)
     assert "goes back to its counts" in analysis.warnings[0]
+
+
+@pytest.mark.parametrize(("old", "new"), [("# 1. Chord classes", "# Classes"), ("Dom-tritone", "Tritone")])
+def test_a_fit_outlives_an_edit_that_keeps_its_entries(old, new):
+    model = fitted("supertagger")
+    moved = model.with_grammar(parse_grammar(model.grammar.text.replace(old, new)))
+    assert (moved.grammar.is_edited, moved.mismatches) == (True, ())
+    assert likelihood(moved, "supertagger") == pytest.approx(likelihood(model, "supertagger"))
 
 
 def test_tables_that_are_no_probabilities_are_not_saved(tmp_path):

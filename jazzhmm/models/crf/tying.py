@@ -112,7 +112,7 @@ class Tying:
 
 def _gathered(weights: Floats, attributes: Integers) -> Floats:
     """`weights[attributes].sum(axis=0)`, in half the time."""
-    total = weights.take(attributes[0])
+    total: Floats = weights.take(attributes[0])
     for places in attributes[1:]:
         total += weights.take(places)
     return total
