@@ -43,7 +43,7 @@ class Lattice:
     closings       (n,) for ending any conjunct but the first at a chord
     contexts       (n - 1,) if given, neighbours are scored at [contexts[i], first, second]
     combinators    (n,) for each combinator named, for joining by it just after a chord
-    nesting        (E,) if given, the only entries that a coordination within another may use
+    nesting        (E,) if given, whether a coordination within another may use each entry
 
     Scores other than `scores` may be anything that broadcasts, such as a number.
     """
@@ -66,6 +66,10 @@ class Lattice:
             raise ValueError("a lattice needs a row for each chord, and a column for each entry")
         if not 0 <= self.probabilities.min() <= self.probabilities.max() < np.inf:
             raise ValueError("a lattice's probabilities must be finite, and not negative")
+        if np.isnan(self.scores.max()):
+            raise ValueError("a lattice's scores must be numbers")
+        if self.nesting is not None and (np.shape(self.nesting) != shape[1:] or np.asarray(self.nesting).dtype != bool):
+            raise ValueError("a lattice's nesting must be an array of one truth value for each entry")
 
     @classmethod
     def of(cls, chords: Sequence[Chord], choices: Sequence[Mapping[str, float]]) -> "Lattice":
@@ -96,6 +100,8 @@ class Lattice:
 
     def offers(self, grammar: Grammar) -> "Offers":
         """The lattice in a grammar's terms. Each chord is offered only the entries of its classes."""
+        if unknown := self.combinators.keys() - grammar.combinators.keys():
+            raise CombinationError(f"the lattice has a combinator, {quoted(min(unknown))}, that the grammar does not")
         columns, fitting = _columns(grammar, self.entries)
         possible = (self.probabilities > 0) & (self.scores > -np.inf)
         offered = fitting[[TYPES[chord.quality] for chord in self.chords]] & possible[:, columns]

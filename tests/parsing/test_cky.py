@@ -96,3 +96,14 @@ def test_every_gold_reading_is_in_the_chart(grammar, corpus, request):
         found = parse(grammar, replace(lattice, coordinations=brackets[:, None, None]))
         assert found.score == sum(annotation.opens for annotation in tune.annotations), tune.chart.title
         assert found.sign.interpret().path == tune.derive(grammar).interpret().path, tune.chart.title
+
+
+def test_a_combinator_that_the_grammar_lacks_is_an_error(grammar):
+    with pytest.raises(CombinationError, match="'elision'"):
+        parse(grammar, replace(HIDDEN, combinators={"elision": 1.0}))
+
+
+@pytest.mark.parametrize("field", [{"nesting": ["Dom"]}, {"nesting": np.ones(4)}, {"scores": HIDDEN.scores * np.nan}])
+def test_a_faulty_field_of_a_lattice_is_named(field):
+    with pytest.raises(ValueError, match=next(iter(field))):
+        replace(HIDDEN, **field)
