@@ -131,7 +131,7 @@ def _chart_fields(item: Any) -> _ChartFields:
     """The fields of the chart as a whole. Its chords and meters are checked later, one by one."""
     if not isinstance(item, dict):
         raise ChartError(_ChartFields.SHAPE)
-    if item.get("format_version", CHART_FORMAT) != CHART_FORMAT:
+    if item.get("format_version") not in (None, CHART_FORMAT, str(CHART_FORMAT)):
         raise ChartError(f"format version {quoted(item['format_version'])} needs a newer jazzhmm")
     fields = _checked(item, _ChartFields)
     check_length(len(fields.chords))

@@ -96,3 +96,9 @@ def test_a_key_is_declared_by_a_chart_but_only_found_by_an_analysis():
     keys = [{"key": "Gm"}, {"key": {"tonic": 7, "mode": "minor"}}, {"key": {"tonic": 7}, "system": "best"}]
     charts = read_each(json.dumps([DEMO | {"composer": "Nobody"} | fields for fields in keys]))
     assert [chart.key for chart in charts] == [Key(7, "minor"), Key(7, "minor"), None]
+
+
+@pytest.mark.parametrize("version", [1, "1", None])
+def test_the_format_version_may_be_text_or_null_like_any_number(version):
+    chart = as_chart(json.dumps({"format_version": version, "chords": [{"symbol": "C"}]}))
+    assert [chord.symbol for chord in chart.chords] == ["C"]
