@@ -18,7 +18,7 @@ from jazzhmm.evaluation.metrics import Tally
 from jazzhmm.files import StrPath
 from jazzhmm.models.model import Model
 from jazzhmm.options import SYSTEMS, Learning, ParserOptions, Smoothing
-from jazzhmm.parsing.parser import is_pruned
+from jazzhmm.parsing.parser import search_warnings
 
 
 class TuneScore(NamedTuple):
@@ -130,8 +130,8 @@ def cross_validate(
 
 
 def _of_grammar(grammar: Grammar, systems: Collection[str]) -> tuple[str, ...]:
-    pruned = any(is_pruned(grammar, name in ADAPTIVE) for name in systems if name != "grammarless")
-    return grammar.tables.warnings if pruned else ()
+    parsing = [name for name in systems if name != "grammarless"]
+    return search_warnings(grammar, adaptive=any(name in ADAPTIVE for name in parsing)) if parsing else ()
 
 
 def _analyses(tune: Gold, systems: Collection[str], model: Model, options: ParserOptions) -> Iterator[Analysis]:

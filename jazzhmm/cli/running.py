@@ -20,7 +20,7 @@ from jazzhmm.models.model import Model
 from jazzhmm.models.storage import model_to_use
 from jazzhmm.music.chart import Chart
 from jazzhmm.options import ParserOptions
-from jazzhmm.parsing.parser import is_pruned
+from jazzhmm.parsing.parser import is_pruned, search_warnings
 from jazzhmm.writers.data import as_json
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def _warn_of_request(model: Model, system: str, options: ParserOptions) -> tuple
     """Say once what would hold for every tune, and give that back."""
     warnings = model.mismatches
     if system != "grammarless" and is_pruned(model.grammar, system in ADAPTIVE):
-        warnings += model.grammar.tables.warnings
+        warnings += search_warnings(model.grammar, system in ADAPTIVE)
     elif options != ParserOptions():
         warnings += (f"the system {system} does not parse by CKY, so its options change nothing: try --system backoff",)
     for warning in warnings:

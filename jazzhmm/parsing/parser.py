@@ -60,15 +60,20 @@ def is_pruned(grammar: Grammar, adaptive: bool) -> bool:
     return adaptive or bool(grammar.moves.misfits)
 
 
+def search_warnings(grammar: Grammar, adaptive: bool) -> tuple[str, ...]:
+    """Those that every parse under a grammar will have. Only CKY follows preferences, so only it warns of them."""
+    return grammar.tables.warnings if is_pruned(grammar, adaptive) else ()
+
+
 def search_limits(grammar: Grammar, adaptive: bool) -> list[str]:
     """How parsing under a grammar falls short of what it is under the packaged one, in sentences for a report."""
-    found = []
-    if not adaptive and grammar.moves.misfits:
-        misfits = ", ".join(grammar.moves.misfits)
-        found.append(f"{grammar.source} is parsed by CKY, whose search is pruned, as the trellis cannot hold {misfits}")
-    if is_pruned(grammar, adaptive):
-        found += grammar.tables.warnings
-    if not adaptive and grammar.moves.misfits and grammar.tables.settlement.adapted:
+    warnings = search_warnings(grammar, adaptive)
+    if adaptive or not grammar.moves.misfits:
+        return list(warnings)
+    misfits = ", ".join(grammar.moves.misfits)
+    found = [f"{grammar.source} is parsed by CKY, whose search is pruned, as the trellis cannot hold {misfits}"]
+    found += warnings
+    if grammar.tables.settlement.adapted:
         found.append(f"the preferences of {grammar.source} are adapted to it, and may count a rare reading twice")
     return found
 
