@@ -1,12 +1,13 @@
 """The lexicon closed under the combinators. The syntax is finite, so every category gets a number."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from jazzhmm.arrays import Integers, Truths
-from jazzhmm.ccg.categories import Category, Half
+from jazzhmm.ccg.categories import Category, Family, Half
 from jazzhmm.ccg.rules import Rule
 from jazzhmm.errors import GrammarError
 
@@ -64,6 +65,12 @@ class Closure:
             rule.label: Products(*(numbers[part] for part in products))
             for rule, products in zip(rules, found, strict=True)
         }
+
+    @cached_property
+    def families(self) -> tuple[list[Family], Integers]:
+        """The families of its categories in order, and each category's place among them."""
+        families = sorted({category.family for category in self.categories})
+        return families, np.array([families.index(category.family) for category in self.categories])
 
     def at(self, numbers: Integers) -> Category:
         """The categories with these numbers, as one category of arrays."""

@@ -89,19 +89,19 @@ def _left_out(syntax: Syntax, packaged: Syntax) -> list[Preference]:
     Without one, the derivations of a reading multiply with the length of the tune, and swamp its probability. There
     are none if the grammar contradicts any, as it then has a normal form of its own.
     """
-    labels = {}
+    rules = {}  # the grammar's own, by their packaged labels
     for old_name, new_name in match_combinators(packaged, syntax).items():
         old, new = packaged.combinators[old_name], syntax.combinators[new_name]
         if (old.form, old.steps) == (new.form, new.steps):
-            labels[old.label] = new.label
+            rules[old.label] = new
 
     def relabelled(tree: Bracketing) -> Bracketing:
-        return tree.restated((labels[node.label], None) for node in tree.nodes())
+        return _with(tree, [rules[node.label] for node in tree.nodes()])
 
     found = [
         Preference(relabelled(preference.preferred), relabelled(preference.avoided), preference.line)
         for preference in packaged.preferences
-        if preference.labels <= labels.keys()
+        if preference.labels <= rules.keys()
     ]
     if any(own.rules_out(other) or other.rules_out(own) for own in syntax.preferences for other in found):
         return []
@@ -137,9 +137,8 @@ def _with(tree: Bracketing, rules: Sequence[Rule]) -> Bracketing:
 
 def _by_family(syntax: Syntax, tree: Bracketing, sample: _Sample, safe: Truths) -> tuple[list[Bracketing], bool]:
     """The tree with each combination of families that is always safe to avoid, and whether all the others never are."""
-    families = sorted({category.family for category in syntax.closure.categories})
-    numbers = np.array([families.index(category.family) for category in syntax.closure.categories])
-    combinations, groups = np.unique(numbers[sample.premises], axis=1, return_inverse=True)
+    families, family_of = syntax.closure.families
+    combinations, groups = np.unique(family_of[sample.premises], axis=1, return_inverse=True)
     shares = np.bincount(groups.ravel(), safe) / np.bincount(groups.ravel())
     labels = [node.label for node in tree.nodes()]
     trees = []

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from jazzhmm.arrays import Truths
 from jazzhmm.ccg.categories import Category, tonic
-from jazzhmm.ccg.closure import Products
+from jazzhmm.ccg.closure import Closure, Products
 from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.ccg.normal_form import Case, Shapes, find_shapes
 from jazzhmm.ccg.preferences import Settlement, settle
@@ -50,7 +50,7 @@ def compile_tables(syntax: Syntax, packaged: Syntax, weights: Mapping[str, float
     """`weights` are those of the combinators that have one."""
     entries, rules = tuple(syntax.entries.values()), tuple(syntax.combinators.values())
     categories, products = syntax.closure.categories, syntax.closure.distinct_products(weights)
-    cases, first_product, rows = _product_table(categories, products)
+    cases, first_product, rows = _product_table(syntax.closure, products)
     with located(syntax.source):
         settlement, shapes = _normal_form(settle(syntax, packaged, products), cases, rules)
 
@@ -93,12 +93,11 @@ def _normal_form(settlement: Settlement, cases: list[Case], rules: tuple[Rule, .
 
 
 def _product_table(
-    categories: list[Category], products: Mapping[str, Products]
+    closure: Closure, products: Mapping[str, Products]
 ) -> tuple[list[Case], NDArray[np.int32], NDArray[np.void]]:
     """The cases of the combinators, and the arrays `first_product` and `products`."""
-    families = sorted({category.family for category in categories})
-    family_of = np.array([families.index(category.family) for category in categories])
-    cube, size = (len(families),) * 3, len(categories)
+    families, family_of = closure.families
+    cube, size = (len(families),) * 3, len(closure.categories)
 
     cases: list[Case] = []
     pairs, rows = [np.array([-1])], [np.zeros(1, dtype=PRODUCT)]  # row 0 stands for no product

@@ -6,7 +6,6 @@ The tree then stays narrow however deep it is.
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from jazzhmm.analysis.result import Analysis
@@ -59,7 +58,7 @@ def draw_tree(analysis: Analysis) -> Iterator[Tile]:
     # The layers of each tile: dotted lines to the categories, the branches, and the leaves and joints.
     count = (len(leaves) - 1) // _ROWS + 1
     leaders, branches, nodes = [""] * count, [""] * count, [""] * count
-    runs = [range(start, stop) for start, stop in pairwise([*analysis.runs.starts, len(analysis.chords)])]
+    runs = list(map(range, analysis.runs.starts, analysis.runs.stops(analysis.chart)))
     for row, sign in enumerate(leaves):
         chords = runs[row] if row < len(runs) else range(0)
         nodes[row // _ROWS] += _leaf(analysis, sign, chords, row % _ROWS * _ROW)
