@@ -1,0 +1,1 @@
+"""Model-labelled tunes with key areas, from which the model of keys learns."""
