@@ -82,13 +82,17 @@ def cross_validate(
 ) -> Evaluation:
     """Score systems on a corpus. `progress` is called with 1 as each tune is done.
 
-    Each fold's model also learns from `also_train`, less any tune that is too like one of the fold's.
+    Each fold's model also learns from `also_train`, less any tune that is too like one of the fold's. It has the
+    packaged model of keys, and sees no key that the corpus states.
 
     The gold analyses are those of the baseline, which is `against` or else the packaged grammar. If `against` is given
     it is scored too, with the same folds, gold and seed, so that each tune is done twice.
     """
+    bare = sum(not tune.annotations for tune in (*tunes, *also_train))
+    tunes, also_train = ([tune for tune in given if tune.annotations] for given in (tunes, also_train))
     if len(tunes) < 2:
-        raise CorpusError("cross-validation needs at least two tunes")
+        raise CorpusError(f"cross-validation needs at least two tunes{' with entries' if bare else ''}")
+    unscored = (f"left out, for having keys but no entries: {counted(bare, 'tune')}",) if bare else ()
     grammar, baseline, names = load_grammar(grammar), load_grammar(against), list(dict.fromkeys(systems))
     smoothing, options, learning = smoothing or Smoothing(), options or ParserOptions(), learning or Learning()
     gold, extra = baseline_gold(tunes, grammar, baseline), baseline_gold(also_train, grammar, baseline)
@@ -125,7 +129,7 @@ def cross_validate(
         found,
         departures=gold.departures,
         against=None if against is None else run(baseline, gold.baseline_tunes, extra.baseline_tunes),
-        warnings=(*gold.warnings, *extra.warnings, *found.warnings, *_of_grammar(grammar, names)),
+        warnings=(*unscored, *gold.warnings, *extra.warnings, *found.warnings, *_of_grammar(grammar, names)),
     )
 
 

@@ -17,10 +17,8 @@ from jazzhmm.analysis.result import Analysis
 from jazzhmm.files import StrPath, read_text
 from jazzhmm.music.chart import Chart, times_at
 from jazzhmm.music.chords import Chord
-from jazzhmm.music.guess import KEYS, key_scores
 from jazzhmm.music.key import MAJOR, MINOR, Key
 from jazzhmm.music.pitch import pitch_class
-from jazzhmm.music.runs import Outline, Runs
 from jazzhmm.options import DEFAULT_SYSTEM, SYSTEMS
 from jazzhmm.readers.symbols import read_chord
 from jazzhmm.writers.terminal import table
@@ -135,18 +133,14 @@ def resolution(tunes: Sequence[Tune], analyse: Callable[[Chart], Analysis]) -> d
 
 
 def keys(tunes: Sequence[Tune], analyse: Callable[[Chart], Analysis]) -> dict[str, float]:
-    """The per cent of tunes whose tonic and mode are both right, and the same for the guess made before parsing."""
-    found = sum(analyse(tune.chart).explanation.key == tune.key for tune in tunes)
-    guessed = sum(_guessed_key(tune.chart) == tune.key for tune in tunes)
+    """The per cent of tunes whose tonic and mode are both right, in the first key and in either, and that get two."""
+    found = [(analyse(tune.chart).keys, tune.key) for tune in tunes]
     return {
         "tunes": len(tunes),
-        "keys right": _per_cent(found, len(tunes)),
-        "keys guessed right": _per_cent(guessed, len(tunes)),
+        "keys right": _per_cent(sum(key == keys.home for keys, key in found), len(tunes)),
+        "one of two keys right": _per_cent(sum(key in (keys.home, keys.second) for keys, key in found), len(tunes)),
+        "second key named": _per_cent(sum(keys.second is not None for keys, _ in found), len(tunes)),
     }
-
-
-def _guessed_key(chart: Chart) -> Key:
-    return KEYS[key_scores(Outline.of(chart, Runs.of(chart))).argmax()]
 
 
 def _per_cent(part: int, whole: int) -> float:

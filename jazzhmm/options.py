@@ -33,7 +33,7 @@ class Learning:
     """How the log-linear model is trained. `without` names `LEVERS` to leave out, to see what each is worth."""
 
     seed: int = 0
-    epochs: int = 24
+    epochs: int = 36
     without: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

@@ -14,7 +14,7 @@ from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.ccg.readings import Reading
 from jazzhmm.ccg.signs import Sign
 from jazzhmm.corpora import read_corpus
-from jazzhmm.music.chords import plain_chord
+from jazzhmm.music.pitch import NOTE_NAMES, pitch_class
 from jazzhmm.options import Learning
 from jazzhmm.parsing.lattice import CLOSING, OPENING, Lattice
 from jazzhmm.readers import as_chart
@@ -70,6 +70,11 @@ def closed():
     return text
 
 
+def moved(text, semitones):
+    """Typed chords, and any key among them, in another key."""
+    return re.sub("[A-G][b#]?", lambda root: NOTE_NAMES[(pitch_class(root[0]) + semitones) % 12], text)
+
+
 def tune(chords, entries):
     return read_corpus(f"title: Test\n{chords}\n{entries}\n")[0]
 
@@ -80,7 +85,11 @@ def lattice_of(chords, entries):
 
 
 def transposed(chart, semitones):
-    return replace(chart, chords=tuple(plain_chord((c.root + semitones) % 12, c.quality) for c in chart.chords))
+    def move(chord):
+        root, bass = (None if pitch is None else (pitch + semitones) % 12 for pitch in (chord.root, chord.bass))
+        return replace(chord, symbol=moved(chord.symbol, semitones), root=root, bass=bass)
+
+    return replace(chart, chords=tuple(map(move, chart.chords)))
 
 
 def heads(sign):

@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 from support import ROOT, edited
 
+from jazzhmm.ccg.checking import check_grammar
 from jazzhmm.cli import main
 from jazzhmm.corpora import read_corpus
 from jazzhmm.evaluation import thesis
@@ -54,7 +55,8 @@ def test_python_examples(block, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("block", blocks("console"))
-def test_console_examples(block):
+def test_console_examples(block, monkeypatch):
+    monkeypatch.chdir(ROOT)
     command, expected = block.split("\n", 1)
     assert output(*shlex.split(command)[2:]) == expected
 
@@ -63,6 +65,12 @@ def test_console_examples(block):
 def test_grammar_examples(block, grammar):
     longer = edited(new=block)
     assert len(longer.entries) + len(longer.combinators) > len(grammar.entries) + len(grammar.combinators)
+
+
+@pytest.mark.parametrize("block", blocks("names"))
+def test_naming_examples(block, grammar):
+    first = "name cliche-fifth "
+    assert check_grammar(grammar.text.replace(first, block + first)).findings == []
 
 
 @pytest.mark.parametrize("block", blocks("corpus"))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.analysis.systems import analyse, check_request
+from jazzhmm.analysis.transposition import read_transposition
 from jazzhmm.ccg.grammar import Grammar, parse_grammar
 from jazzhmm.errors import JazzError
 from jazzhmm.files import StrPath
@@ -18,6 +19,7 @@ from jazzhmm.models.storage import model_bytes, model_to_use, read_model
 from jazzhmm.music.key import read_key
 from jazzhmm.options import DEFAULT_SYSTEM
 from jazzhmm.readers import Chords
+from jazzhmm.readers.corrections import read_corrections
 from jazzhmm.readers.tune import Tune
 
 T = TypeVar("T")
@@ -68,6 +70,10 @@ def analyse_many(
     check_request(system, settings.get("top", 1), bool(settings.get("pins")))
     if isinstance(settings.get("key"), str):
         settings["key"] = read_key(settings["key"])
+    if settings.get("transpose") is not None:
+        settings["transpose"] = read_transposition(settings["transpose"])
+    if "corrections" in settings:
+        settings["corrections"] = list(map(str, read_corrections(settings["corrections"])))
     loaded = model_to_use(model, grammar)
     if executor is None:
         return (_attempt(tune, system, loaded, convert, settings) for tune in tunes)

@@ -1,19 +1,15 @@
 """An analysis as a teacher would write it on the chart: keys, numerals, roles and scales. See docs/reading.md."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from jazzhmm.analysis.areas import key_changes
-from jazzhmm.analysis.held import held_chords, tonicisations
-from jazzhmm.analysis.keys import find_key
-from jazzhmm.analysis.labels import Surroundings, find_goals, find_targets, find_turnaround, find_two_fives, label
+from jazzhmm.analysis.findings import Finding, findings
+from jazzhmm.analysis.labels import NamedTune
 from jazzhmm.analysis.record import ChordAnalysis
 from jazzhmm.analysis.structure import Structure
-from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.ccg.paths import AWAITED
-from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import Key
 from jazzhmm.music.space import Point, pitch_at
@@ -33,6 +29,7 @@ class Area(NamedTuple):
 class Explanation:
     """A tune's keys, and a record of each of its chords.
 
+    second_key      another fair key for the tune, if there is one, which is called `second_key_name`
     comments        the records, one for each chord of the chart
     two_fives       the first and last chord of each II-V
     implied_target  the pitch class that the tune awaits if it ends in an open cadence
@@ -40,6 +37,8 @@ class Explanation:
 
     key: Key
     key_name: str
+    second_key: Key | None
+    second_key_name: str | None
     areas: tuple[Area, ...]
     comments: tuple[ChordAnalysis, ...]
     two_fives: tuple[tuple[int, int], ...]
@@ -57,33 +56,44 @@ class Explanation:
 
 
 def explain(structure: Structure) -> Explanation:
-    chart, held = structure.chart, held_chords(structure)
-    tonics, two_fives = tonicisations(held), dict(find_two_fives(held))
-    home = find_key(structure, held, tonics)
-
-    changes = key_changes(held, tonics, home, two_fives)
-    places = [*(place for place, _ in changes), len(held)]
-    starts = [0, *(held[place].start for place in places[1:-1]), len(chart.chords)]
-    spans = [(start, stop, key) for (start, stop), (_, key) in zip(pairwise(starts), changes, strict=True)]
-    spellings = _spellings(chart, home, spans)
+    chart, keys = structure.chart, structure.keys
+    starts = _area_starts(structure)
+    spans = [
+        (start, stop, keys.local[first]) for (start, first), (stop, _) in pairwise([*starts, (len(chart.chords), 0)])
+    ]
+    spellings = _spellings(structure, spans)
     areas = tuple(Area(start, stop, key, spellings[key].name) for start, stop, key in spans)
-    keys = [area.key for area, (first, stop) in zip(areas, pairwise(places), strict=True) for _ in range(first, stop)]
 
-    positions = list(chart.positions())
-    bars = [bar for bar, _ in positions]
-    goals, turnaround = find_goals(structure, held), find_turnaround(structure, bars)
-    targets = find_targets(structure, held, goals)
-    tune = Surroundings(structure, held, keys, spellings, bars, two_fives, goals, targets, turnaround)
-    records = _records(tune, positions)
-    target = _implied_target(structure)
-    return Explanation(home, spellings[home].name, areas, tuple(records), tuple(two_fives.items()), target, spellings)
+    positions, found = list(chart.positions()), findings(structure)
+    tune = NamedTune(structure, found, [area.start for area in areas], [bar for bar, _ in positions], spellings)
+    return Explanation(
+        keys.home,
+        spellings[keys.home].name,
+        keys.second,
+        spellings[keys.second].name if keys.second else None,
+        areas,
+        tuple(_records(structure, tune, found, positions, spellings)),
+        tune.two_fives(),
+        _implied_target(structure),
+        spellings,
+    )
 
 
-def _spellings(chart: Chart, home: Key, spans: list[tuple[int, int, Key]]) -> dict[Key, Spelling]:
+def _area_starts(structure: Structure) -> list[tuple[int, int]]:
+    """Each key area's first chord, and its first that sounds. No-chords count with the chord before them."""
+    local, (first, *others) = structure.keys.local, structure.chart.sounding
+    changes = [index for before, index in pairwise([first, *others]) if local[index] != local[before]]
+    return [(0, first), *((index, index) for index in changes)]
+
+
+def _spellings(structure: Structure, spans: list[tuple[int, int, Key]]) -> dict[Key, Spelling]:
     """A key is spelt alike in all of its areas."""
-    chords: dict[Key, list[Chord]] = {home: []}
+    chart, keys = structure.chart, structure.keys
+    chords: dict[Key, list[Chord]] = {keys.home: []}
     for start, stop, key in spans:
         chords.setdefault(key, []).extend(chart.chords[start:stop])
+    if keys.second:
+        chords.setdefault(keys.second, list(chart.chords))
     return {key: spelling(key, chords[key], chart.signature) for key in chords}
 
 
@@ -94,47 +104,24 @@ def _implied_target(structure: Structure) -> int | None:
     return (pitch_at(x, y) + AWAITED[function]) % 12
 
 
-def _records(tune: Surroundings, positions: list[tuple[int, float]]) -> Iterator[ChordAnalysis]:
-    structure = tune.structure
+def _records(
+    structure: Structure,
+    tune: NamedTune,
+    found: Sequence[Finding],
+    positions: Sequence[tuple[int, float]],
+    spellings: Mapping[Key, Spelling],
+) -> Iterator[ChordAnalysis]:
     chords, durations = structure.chart.chords, structure.chart.durations
-    path, dependencies = structure.path, structure.dependencies
-    entries, confidences = _by_chord(structure)
-    for place, held in enumerate(tune.held):
-        key = tune.keys[place]
-        key_name = tune.spellings[key].name
-        point = path[held.point] if path else None
-        resolves_to = dependencies[held.point].head if dependencies else None
-        labelled = None
-        for index in range(held.start if place else 0, held.stop):
+    for place, harmony in enumerate(tune.harmonies):
+        key, label = tune.passages[place].key, tune.label(place)
+        key_name, notes = spellings[key]
+        for index in range(harmony.start if place else 0, harmony.stop):
             chord, (bar, beat) = chords[index], positions[index]
             if chord.root is None:
                 yield ChordAnalysis(chord, bar, beat, durations[index], key, key_name)
                 continue
-            if chord is not labelled:
-                labelled, said = chord, label(tune, place, chord)
+            entry, point, resolves_to, confidence, _ = found[index]
+            note = notes[pitch_at(point.x, point.y)] if point else None
             yield ChordAnalysis(
-                chord, bar, beat, durations[index], key, key_name,
-                entries[index], point, resolves_to, confidences[index],
-                said.numeral, said.role, said.scale, said.point, said.substitute, said.delayed, said.turnaround,
-            )  # fmt: skip
-
-
-def _by_chord(structure: Structure) -> tuple[list[Entry | None], list[float | None]]:
-    """Each chord's entry and confidence, from those of its run.
-
-    The last statement of a held chord has the run's entry, and the others are held into it.
-    """
-    chart, runs, reading = structure.chart, structure.runs, structure.reading
-    entries: list[Entry | None] = [None] * len(chart.chords)
-    confidences: list[float | None] = [None] * len(chart.chords)
-    if not reading:
-        return entries, confidences
-    named, held = reading.grammar.entries, reading.grammar.held
-    known = structure.confidences or [None] * len(runs.starts)
-    for run, (name, _, _) in enumerate(reading.annotations):
-        start, last = runs.starts[run], runs.last(chart, run)
-        entries[last], confidences[last] = named[name], known[run]
-        if start < last:
-            entries[start:last] = [held[name]] * (last - start)
-            confidences[start:last] = [known[run]] * (last - start)
-    return entries, confidences
+                chord, bar, beat, durations[index], key, key_name, entry, point, note, resolves_to, confidence, *label
+            )

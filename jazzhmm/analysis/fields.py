@@ -3,13 +3,15 @@
 from typing import Any
 
 from jazzhmm.analysis.explanation import Explanation
-from jazzhmm.analysis.record import ChordAnalysis
+from jazzhmm.analysis.record import ChordAnalysis, OtherName
 from jazzhmm.analysis.structure import Structure
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.key import Key
 from jazzhmm.version import CHART_FORMAT
 
 Fields = dict[str, Any]
+
+_CERTAINTY_DIGITS = 3
 
 
 def chart_fields(chart: Chart) -> Fields:
@@ -23,6 +25,10 @@ def chart_fields(chart: Chart) -> Fields:
         fields["declared_key"] = _key(chart.key)
     if chart.signature is not None:
         fields["key_signature"] = chart.signature
+    if chart.sections:
+        fields["sections"] = list(chart.sections)
+    if chart.corrections:
+        fields["corrections"] = list(map(str, chart.corrections))
     return fields
 
 
@@ -62,6 +68,7 @@ def reading_fields(structure: Structure, explanation: Explanation) -> Fields:
     return {
         "key": _key(explanation.key),
         "key_name": explanation.key_name,
+        "second_key": _key(explanation.second_key) if explanation.second_key else None,
         "key_areas": [{"start": a.start, "stop": a.stop, "key": _key(a.key), "name": a.name} for a in areas],
         "implied_target": explanation.implied_target,
         "path": [{"x": x, "y": y, "function": function, "chord": chord} for x, y, function, chord in structure.path],
@@ -76,9 +83,20 @@ def _with_findings(fields: Fields, record: ChordAnalysis) -> Fields:
     fields["confidence"] = record.confidence
     fields["numeral"] = record.numeral
     fields["key"] = _key(record.key)
+    fields["device"] = record.device
     fields["role"] = record.role
     fields["scale"] = record.scale
+    fields["scale_notes"] = list(record.scale_notes) if record.scale else None
+    fields["target"] = record.target
+    fields["pivot"] = _other(record.pivot) if record.pivot else None
+    fields["certainty"] = record.certainty and round(record.certainty, _CERTAINTY_DIGITS)
+    fields["doubtful"] = record.doubtful
+    fields["others"] = [_other(other) for other in record.others]
     return fields
+
+
+def _other(other: OtherName) -> Fields:
+    return {"key": _key(other.key), "numeral": other.numeral, "device": other.device}
 
 
 def _key(key: Key) -> Fields:

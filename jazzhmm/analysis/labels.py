@@ -1,134 +1,134 @@
-"""What a teacher writes under each chord once its key is known, and the II-Vs among them."""
+"""What a teacher writes under each harmony of a tune, once its keys are known."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from jazzhmm.analysis.held import HeldChord
-from jazzhmm.analysis.numerals import Names, names
+from jazzhmm.analysis.doubts import Doubt, Rereader
+from jazzhmm.analysis.findings import Finding
+from jazzhmm.analysis.record import OtherName
+from jazzhmm.analysis.resolutions import resolutions_of, two_fives
+from jazzhmm.analysis.roles import bass_words, resolution_words
 from jazzhmm.analysis.structure import Structure
-from jazzhmm.ccg.paths import AWAITED
-from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import Key
-from jazzhmm.music.qualities import DOMINANTS, TWOS
-from jazzhmm.music.spelling import Spelling, written_root
+from jazzhmm.music.spelling import Spelling
+from jazzhmm.naming.passage import Passage, harmonies_of
+from jazzhmm.naming.rules import Name
 
 _TURNAROUND_BARS = 4
+_SUBSTITUTES = ("tritone-substitute", "backdoor")
 
 
-@dataclass(slots=True)
-class Label:
-    """What a teacher says of a chord. `ChordAnalysis` describes the fields."""
+class Label(NamedTuple):
+    """The fields of `ChordAnalysis` from `numeral` on."""
 
     numeral: str
+    device: str
     role: str
     scale: str
-    point: str | None
+    scale_notes: tuple[int, ...]
+    scale_names: tuple[str, ...]
+    target: int | None
     substitute: bool
     delayed: bool
+    deceptive: bool
     turnaround: bool
+    pivot: OtherName | None
+    certainty: float
+    others: tuple[OtherName, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Surroundings:
-    """What a chord's label depends on in the rest of its tune.
+class NamedTune:
+    """A tune's harmonies, with the passage, the name and the resolution of each.
 
-    keys        the key of each held chord
-    bars        the bar in which each chord of the chart starts
-    two_fives   the last chord of each II-V, by its first
-    goals       the held chord that stands for each point, by the point's first chord
-    targets     the one that each held chord resolves to, if any
-    turnaround  the first chord of the closing cadence, if that leads back to the top, or else the number of chords
+    `starts` has the first chord of each key area, and `bars` the bar in which each chord starts.
     """
 
-    structure: Structure
-    held: Sequence[HeldChord]
-    keys: Sequence[Key]
-    spellings: Mapping[Key, Spelling]
-    bars: Sequence[int]
-    two_fives: Mapping[int, int]
-    goals: Mapping[int, HeldChord]
-    targets: Sequence[HeldChord | None]
-    turnaround: int
+    def __init__(
+        self,
+        structure: Structure,
+        findings: Sequence[Finding],
+        starts: Sequence[int],
+        bars: Sequence[int],
+        spellings: Mapping[Key, Spelling],
+    ) -> None:
+        self._structure, self._findings, self._bars, self._spellings = structure, findings, bars, spellings
+        self._naming = structure.grammar.names
+        self._numerals = dict(structure.corrected.numerals)
+        settled = structure.corrected.settled
+        breaks = {*starts, *(index for index in settled if index - 1 not in settled)}
+        breaks |= {index + 1 for index in settled if index + 1 not in settled}
+        self.harmonies = harmonies_of(structure.heard, [finding.labels for finding in findings], breaks)
 
+        areas = self._areas()
+        self.passages = [area for area in areas for _ in area.area]
+        self.names = [self._name(place) for place in range(len(self.harmonies))]
+        self._resolutions = resolutions_of(self.harmonies, self.names)
+        self._rereader = Rereader(self._naming, structure.keys.home, spellings)
+        self._pivots = dict(filter(None, (self._rereader.pivot(*pair) for pair in pairwise(areas))))
+        self._turnaround = self._find_turnaround()
 
-def find_two_fives(held: list[HeldChord]) -> Iterator[tuple[int, int]]:
-    """A minor chord's step onto a dominant a fifth below it, or onto that one's tritone substitute."""
-    for place, (two, five) in enumerate(pairwise(held)):
-        if not (two.quality in TWOS and five.quality in DOMINANTS and two.function == five.function == "D"):
-            continue
-        interval = (five.root - two.root) % 12
-        down_a_fifth = interval == 5 and five.implied == two.implied
-        onto_a_substitute = interval == 11 and two.implied == 0 and five.implied == 6
-        if down_a_fifth or onto_a_substitute:
-            after = held[min(place + 2, len(held) - 1)]
-            five_goes_on = after.point == five.point and after.root == five.root and after.quality in DOMINANTS
-            yield two.start, (after if five_goes_on else five).stop - 1
+    def _areas(self) -> list[Passage]:
+        keys = [self._structure.keys.local[harmony.start] for harmony in self.harmonies]
+        firsts = [place for place, key in enumerate(keys) if not place or key != keys[place - 1]]
+        return [Passage(self.harmonies, range(a, b), keys[a]) for a, b in pairwise([*firsts, len(keys)])]
 
+    def _name(self, place: int) -> Name:
+        passage, wanted = self.passages[place], self._numerals.get(self.harmonies[place].start)
+        return (wanted and self._naming.name_as(passage, place, wanted)) or self._naming.name(passage, place)
 
-def find_goals(structure: Structure, held: list[HeldChord]) -> dict[int, HeldChord]:
-    """The chord to name as each point is the first that does more than colour it."""
-    return {structure.path[chord.point].chord: chord for chord in reversed(held) if chord.function}
+    def _find_turnaround(self) -> int:
+        """The first of the harmonies in the last bars that lead, one to the next, back to the top."""
+        first = len(self.harmonies)
+        for place in reversed(range(first)):
+            found = self._resolutions[place]
+            early = self._bars[self.harmonies[place].start] <= self._bars[-1] - _TURNAROUND_BARS
+            if not found or found.target is None or place < found.target < first:
+                break
+            if early and first < len(self.harmonies):
+                break
+            first = place
+        return first
 
+    def two_fives(self) -> tuple[tuple[int, int], ...]:
+        return tuple(two_fives(self.harmonies, self._resolutions))
 
-def find_targets(structure: Structure, held: list[HeldChord], goals: Mapping[int, HeldChord]) -> list[HeldChord | None]:
-    """Only the parser says what a cadence step resolves to."""
-    if not structure.dependencies:
-        return [None] * len(held)
-    heads = [structure.dependencies[chord.point].head if chord.function in AWAITED else None for chord in held]
-    return [None if head is None else goals.get(head) for head in heads]
+    def label(self, place: int) -> Label:
+        harmony, found, (rule, numeral) = self.harmonies[place], self._resolutions[place], self.names[place]
+        target = None if not found or found.target is None else self.harmonies[found.target].start
+        return Label(
+            numeral.written(harmony.chord),
+            rule.device,
+            self._role(place),
+            *self._naming.scale(rule, self.passages[place], place),
+            target,
+            rule.device in _SUBSTITUTES,
+            found is not None and found.delayed,
+            found is not None and found.deceptive is not None,
+            place >= self._turnaround,
+            self._pivots.get(place),
+            *self._doubt(place),
+        )
 
+    def _role(self, place: int) -> str:
+        """An entry of the user's own says its piece first."""
+        chart, harmony, key = self._structure.chart, self.harmonies[place], self.passages[place].key
+        words = self.names[place].rule.role_of(harmony.chord, key)
+        entry = self._findings[harmony.start].entry
+        if entry and (description := self._structure.grammar.own_descriptions.get(entry.base)):
+            words = f"{description}; {words}"
+        if chart.chords[harmony.start].bass is not None:
+            words += bass_words(chart, self.harmonies, place)
+        if found := self._resolutions[place]:
+            words += resolution_words(chart, self._bars, self.harmonies, place, found, self._spellings[key])
+        if pivot := self._pivots.get(place):
+            words += f"; a pivot chord, which is {pivot.numeral} in {pivot.key_name}"
+        return words
 
-def find_turnaround(structure: Structure, bars: Sequence[int]) -> int:
-    """A turnaround has at least the last point, and goes back no further than the last tonic or the last bars."""
-    path, dependencies = structure.path, structure.dependencies
-    if not dependencies or dependencies[-1].head is None:
-        return len(bars)
-    start = path[-1].chord
-    for point in reversed(path):
-        if point.function == "T" or bars[point.chord] <= bars[-1] - _TURNAROUND_BARS:
-            break
-        start = point.chord
-    return start
-
-
-def label(tune: Surroundings, place: int, chord: Chord) -> Label:
-    """The label of `chord`, which is a statement of the held chord at `place`."""
-    structure, held, target = tune.structure, tune.held[place], tune.targets[place]
-    path, notes = structure.path, tune.spellings[tune.keys[place]].notes
-    numeral, _, scale, role, other_root, role_end, substitute = _names(tune, place, chord.extensions)
-    turnaround, delayed = held.start >= tune.turnaround, False
-
-    if other_root is not None:
-        role += _other_chord(tune, held, notes[(held.root + other_root) % 12]) + role_end
-    if target:
-        delayed = held.point + 1 < len(path) and path[held.point + 1].chord != path[target.point].chord
-        remark = " (delayed)" if delayed else " (turnaround)" if turnaround else ""
-        symbol, bar = structure.chart.chords[target.start].symbol, tune.bars[target.start]
-        role = f"{role}, resolves to {symbol} in bar {bar}{remark}"
-    elif held.function in AWAITED and structure.dependencies and structure.dependencies[held.point].head is None:
-        role = f"{role}, left open, awaiting {notes[held.awaited]}"
-
-    point = notes[(held.root + held.implied) % 12] if path else None
-    return Label(numeral, role, f"{written_root(chord.symbol)} {scale}", point, substitute, delayed, turnaround)
-
-
-def _names(tune: Surroundings, place: int, extensions: tuple[str, ...]) -> Names:
-    held, target, (tonic, mode) = tune.held[place], tune.targets[place], tune.keys[place]
-    following = tune.structure.chart.chords[tune.held[(place + 1) % len(tune.held)].start]
-    next_bass = following.bass if following.bass is not None else (following.root or 0)
-    degree, motion = (held.root - tonic) % 12, (next_bass - held.root) % 12
-    goal = (target.quality, target.implied, target.function) if target else None
-    five = _names(tune, place + 1, following.extensions) if held.start in tune.two_fives else None  # a II goes by its V
-    return names(
-        held.quality, extensions, degree, mode, held.function, held.implied, held.description, motion, goal, five
-    )
-
-
-def _other_chord(tune: Surroundings, held: HeldChord, root: str) -> str:
-    """The name of the chord that this one stands for or colours. One that it colours is named as the chart has it."""
-    if not held.function:
-        coloured = tune.goals.get(tune.structure.path[held.point].chord)
-        if coloured and not coloured.implied:
-            return tune.structure.chart.chords[coloured.start].symbol
-    return root
+    def _doubt(self, place: int) -> Doubt:
+        """What a teacher has settled is not doubted."""
+        start, passage, name = self.harmonies[place].start, self.passages[place], self.names[place]
+        keys = self._structure.keys
+        if start in self._structure.corrected.settled:
+            return 1, ()
+        return self._rereader.doubt(passage, place, name, keys.chances[keys.rows[start]], self._pivots.get(place))

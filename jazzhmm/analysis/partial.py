@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from jazzhmm.analysis.pins import Pins
-from jazzhmm.analysis.systems import tag_by_scorer
+from jazzhmm.analysis.systems import keyed, tag_by_scorer
 from jazzhmm.ccg.annotations import Annotation, AnnotationError, derive, partial_derivation, read_annotations
 from jazzhmm.ccg.categories import ATOMIC, BACKWARD, FORWARD, FUNCTION_BITS
 from jazzhmm.ccg.grammar import Grammar
@@ -16,6 +16,7 @@ from jazzhmm.jit import FEW_CHORDS, interpreted
 from jazzhmm.models.storage import model_to_use
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord
+from jazzhmm.music.classes import heard
 from jazzhmm.parsing.lattice import Lattice
 from jazzhmm.parsing.parser import parse
 
@@ -38,7 +39,7 @@ def partial_parse(chart: Chart, grammar: Grammar, entries: str = "") -> PartialP
 
     Where every word is an entry, they may have a corpus's brackets.
     """
-    chords = [chart.chords[index] for index in chart.sounding]
+    chords = [heard(chart.chords[index], grammar.names.hearings) for index in chart.sounding]
     stated = read_annotations(entries or "_ " * len(chords), len(chords))
     pins = {index: label for index, (label, _, _) in zip(chart.sounding, stated, strict=True) if label not in FREE}
     if any(closes or opens for _, closes, opens in stated):
@@ -53,7 +54,7 @@ def partial_parse(chart: Chart, grammar: Grammar, entries: str = "") -> PartialP
 def _parsed(chart: Chart, grammar: Grammar, pins: Pins) -> PartialParse:
     model = model_to_use(None, grammar)
     with interpreted(len(chart.chords) <= FEW_CHORDS):
-        lattice = tag_by_scorer(chart, model, None, pins).lattice
+        lattice = tag_by_scorer(keyed(chart, "best", model), model, pins).lattice
         found = parse(grammar, lattice)
     warnings = model.mismatches + found.warnings
     if found.sign:
@@ -70,7 +71,7 @@ def _parsed(chart: Chart, grammar: Grammar, pins: Pins) -> PartialParse:
 def _longest(grammar: Grammar, lattice: Lattice, start: int) -> Sequence[Annotation]:
     """The best reading of the longest stretch from `start` that parses, or else that chord's best entry."""
     chord, (ranked,) = lattice.chords[start], lattice.stretch(start, start + 1).ranked()
-    fitting = [name for name, _ in ranked if chord.quality in grammar.entries[name].qualities]
+    fitting = [name for name, _ in ranked if chord in grammar.entries[name].chords]
     if not fitting:
         raise CombinationError(f"no entry of the grammar takes {chord.symbol}, a chord of type {chord.quality}")
     found: Sequence[Annotation] = [Annotation(fitting[0])]

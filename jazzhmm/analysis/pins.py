@@ -16,15 +16,22 @@ from jazzhmm.music.runs import Runs
 Pins = Mapping[int, str]  # an entry's name or a function (T, D or S), by the index of a chord
 
 
-def breaks(chart: Chart, pins: Pins) -> list[int]:
-    """A pin holds for the whole of a held chord, up to any other pin on it. These are the other pins."""
+def breaks(chart: Chart, grammar: Grammar, pins: Pins) -> set[int]:
+    """The chords that take an entry of their own, though they restate the root and quality of the one before.
+
+    A pin holds for the whole of a held chord, up to any other pin on it, so those are among them. So is a chord that
+    a class tells from the one before by its bass or its extensions.
+    """
     for index in pins:
         if index not in range(len(chart.chords)) or chart.chords[index].root is None:
             raise CombinationError(f"there is no chord at index {quoted(index)} to pin")
-    if len(pins) < 2:
-        return []
-    runs = Runs.of(chart)
-    return [b for a, b in pairwise(sorted(pins)) if runs.at(a) == runs.at(b) and pins[a] != pins[b]]
+    found: list[int] = []
+    if len(pins) > 1:
+        runs = Runs.of(chart)
+        found += [b for a, b in pairwise(sorted(pins)) if runs.at(a) == runs.at(b) and pins[a] != pins[b]]
+    for chords in grammar.narrow_classes:
+        found += [b for a, b in pairwise(chart.sounding) if (chart.chords[a] in chords) != (chart.chords[b] in chords)]
+    return set(found)
 
 
 def allowed(grammar: Grammar, runs: Runs, pins: Pins) -> Truths:
@@ -45,7 +52,7 @@ def _matching(grammar: Grammar, chord: Chord, pin: str) -> list[bool]:
     # An entry that has other functions too could take one of those, so it serves only where no other does.
     for quantifier in (all, any):
         found = [
-            chord.quality in entry.qualities
+            chord in entry.chords
             and quantifier(category.first.functions == FUNCTION_BITS[pin] for category in entry.categories)
             for entry in grammar.entries.values()
         ]

@@ -7,7 +7,19 @@ from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import Key
 from jazzhmm.music.space import Point
 
-DOUBTFUL = 0.6  # the confidence below which a chord is marked
+DOUBTFUL = 0.8  # the certainty below which a chord is marked
+
+
+class OtherName(NamedTuple):
+    """Another way to name a chord, in its own key or another."""
+
+    key: Key
+    key_name: str
+    numeral: str
+    device: str
+
+    def __str__(self) -> str:
+        return f"{self.numeral} in {self.key_name} ({self.device.replace('-', ' ')})"
 
 
 class ChordAnalysis(NamedTuple):
@@ -20,18 +32,25 @@ class ChordAnalysis(NamedTuple):
     What the parser says:
     entry        its lexical entry, unless the grammarless model gave the path
     path_point   the point of the path whose run it lies in
+    point        the name of the note there
     resolves_to  the index of the chord that this point resolves to
     confidence   the probability that all this is right, where the system knows it
 
     What a teacher says:
     key          that of its key area, which is called `key_name`
     numeral      such as `V7/II`
+    device       such as `secondary-dominant`
     role         its part in the tune, in words
     scale        one to play on it, such as `G Mixolydian`
-    point        the name of the note at `path_point`
-    substitute   its role names a chord that it stands for
-    delayed      another cadence comes between it and its resolution
+    scale_notes  that scale's pitch classes, from the root up, which are called `scale_names`
+    target       the index of the chord that it is heard to resolve to, where an arrow points
+    substitute   it stands for another dominant
+    delayed      other chords come before its target
+    deceptive    it resolves, but not to the chord that it leads to
     turnaround   it is part of the closing cadence that leads back to the top
+    pivot        its name in the other key, if two key areas share it
+    certainty    how sure its key and its name are, from 0 to 1
+    others       what else it may be, if it is doubtful
     """
 
     chord: Chord
@@ -42,15 +61,23 @@ class ChordAnalysis(NamedTuple):
     key_name: str
     entry: Entry | None = None
     path_point: Point | None = None
+    point: str | None = None
     resolves_to: int | None = None
     confidence: float | None = None
     numeral: str | None = None
+    device: str | None = None
     role: str = "no chord"
     scale: str | None = None
-    point: str | None = None
+    scale_notes: tuple[int, ...] = ()
+    scale_names: tuple[str, ...] = ()
+    target: int | None = None
     substitute: bool = False
     delayed: bool = False
+    deceptive: bool = False
     turnaround: bool = False
+    pivot: OtherName | None = None
+    certainty: float | None = None
+    others: tuple[OtherName, ...] = ()
 
     @property
     def category(self) -> str | None:
@@ -64,4 +91,4 @@ class ChordAnalysis(NamedTuple):
 
     @property
     def doubtful(self) -> bool:
-        return self.confidence is not None and self.confidence < DOUBTFUL
+        return bool(self.others)

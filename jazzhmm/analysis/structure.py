@@ -1,11 +1,12 @@
-"""What a system finds in a chart, before any key or numeral is worked out."""
+"""What a system finds in a chart, before any chord is named."""
 
 from dataclasses import dataclass, field
 
-from jazzhmm.arrays import Floats
+from jazzhmm.analysis.corrections import Corrected
+from jazzhmm.ccg.grammar import Grammar
 from jazzhmm.ccg.readings import Reading
+from jazzhmm.models.keys.model import Keys
 from jazzhmm.music.chart import Chart
-from jazzhmm.music.key import Key
 from jazzhmm.music.runs import Runs
 from jazzhmm.music.space import Dependency, Point
 
@@ -14,6 +15,8 @@ from jazzhmm.music.space import Dependency, Point
 class Structure:
     """The path of a chart through the tonal space, and the reading that gave it.
 
+    heard         the chart with each chord as the grammar hears it, such as G9sus4 for F/G
+    corrected     the keys in which it was parsed, and what its corrections settle
     system        the one that was asked for
     source        what gave the path: `parser`, `grammarless`, or `none` if it is empty
     runs          the held chords, which are what a system sees
@@ -21,11 +24,12 @@ class Structure:
     reading       an entry for each run, if the parser found one
     probability   that of this reading among all, where the system knows it
     confidences   likewise, that of what the reading says of each run
-    given_key     the caller's key, if any
-    key_scores    the guess at each key, if one was made before parsing
     """
 
     chart: Chart
+    heard: Chart = field(repr=False)
+    grammar: Grammar = field(compare=False, repr=False)
+    corrected: Corrected = field(repr=False)
     system: str
     source: str
     runs: Runs = field(repr=False, hash=False)
@@ -34,5 +38,7 @@ class Structure:
     reading: Reading | None = field(default=None, repr=False)
     probability: float | None = None
     confidences: tuple[float, ...] = field(default=(), repr=False)
-    given_key: Key | None = None
-    key_scores: Floats | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def keys(self) -> Keys:
+        return self.corrected.keys

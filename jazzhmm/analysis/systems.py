@@ -1,18 +1,21 @@
 """The systems: a parser under the log-linear model or the supertagger, and the grammarless model to back off to."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from jazzhmm.analysis.corrections import corrected_keys
 from jazzhmm.analysis.pins import Pins, allowed, breaks
 from jazzhmm.analysis.result import Analysis
-from jazzhmm.arrays import Floats
+from jazzhmm.analysis.transposition import transposed
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.errors import JazzError, ModelError, quoted
+from jazzhmm.errors import JazzError, ModelError, located, quoted
 from jazzhmm.files import StrPath
 from jazzhmm.models.crf.facts import observe
 from jazzhmm.models.model import Model
 from jazzhmm.models.storage import model_to_use
 from jazzhmm.music.chart import Chart
+from jazzhmm.music.classes import heard_chart
 from jazzhmm.music.key import Key, read_key
 from jazzhmm.music.runs import Runs
 from jazzhmm.music.space import renumbered
@@ -21,16 +24,16 @@ from jazzhmm.parsing.lattice import Lattice
 from jazzhmm.parsing.parser import parse
 from jazzhmm.parsing.results import Candidate
 from jazzhmm.readers import Chords, as_chart
+from jazzhmm.readers.corrections import read_corrections
 
 ADAPTIVE = ("parser", "backoff")  # the systems that offer the parser a supertagger's lattice, batch by batch
 
 
 class Tagged(NamedTuple):
-    """The lattice of a chart's runs. `key_scores` is any guess at the key that was made for it."""
+    """The lattice of a chart's runs."""
 
     runs: Runs
     lattice: Lattice
-    key_scores: Floats | None = None
 
 
 def analyse(
@@ -43,19 +46,27 @@ def analyse(
     key: Key | str | None = None,
     top: int = 1,
     pins: Pins | None = None,
+    corrections: Iterable[str] = (),
+    transpose: int | str | None = None,
 ) -> Analysis:
     """Analyse typed chords or a chart. The grammar is the model's own unless one is given.
 
     `key` settles the tune's key, `top` asks for so many readings, and `pins` fixes the entry or the function of
-    chords by their indices.
+    chords by their indices. `corrections`, such as `21-23=C` or `2=V7/III`, are added to the chart's own. Last of
+    all, `transpose` moves the chart by semitones or to a key.
     """
     check_request(system, top, bool(pins))
     chart, pins = as_chart(chords), pins or {}
     key = read_key(key) if isinstance(key, str) else key
     model = model_to_use(model, grammar)
+    with located(quoted(chart.title) if chart.title else ""):
+        analysis = keyed(_with_corrections(chart, corrections), system, model, key)
+    if transpose is not None:
+        chart, key = transposed(analysis, transpose, key)
+        analysis = keyed(chart, system, model, key)
     if system == "grammarless":
-        return backed_off(_unparsed(chart, system, key, model.mismatches), model)
-    analysis = _parsed(chart, system, model, options, key, top, pins)
+        return backed_off(analysis, model)
+    analysis = _parsed(analysis, model, options, top, pins)
     if system == "parser" or pins:  # the grammarless model would ignore the pins
         return analysis
     return backed_off(analysis, model)
@@ -72,6 +83,22 @@ def check_request(system: str, top: int, pinned: bool) -> None:
         raise JazzError("the grammarless model takes no pins")
 
 
+def keyed(chart: Chart, system: str, model: Model, key: Key | None = None) -> Analysis:
+    """A chart as it is heard and with its keys, but not yet parsed."""
+    naming = model.grammar.names
+    heard = heard_chart(chart, naming.hearings)
+    corrected = corrected_keys(heard, model.keys, naming, key)
+    return Analysis(chart, heard, model.grammar, corrected, system, "none", Runs.of(heard), warnings=model.mismatches)
+
+
+def _with_corrections(chart: Chart, texts: Iterable[str]) -> Chart:
+    """One that is given again takes the place of its earlier self."""
+    added = read_corrections(texts)
+    if not added:
+        return chart
+    return replace(chart, corrections=(*(each for each in chart.corrections if each not in added), *added))
+
+
 def backed_off(analysis: Analysis, model: Model) -> Analysis:
     """An analysis as it is if it has a path, or else with the grammarless model's."""
     if analysis.path:
@@ -80,42 +107,40 @@ def backed_off(analysis: Analysis, model: Model) -> Analysis:
     return replace(analysis, source="grammarless", path=path)
 
 
-def tag_by_scorer(chart: Chart, model: Model, key: Key | None, pins: Pins) -> Tagged:
-    observed = observe(chart, key, breaks(chart, pins))
+def tag_by_scorer(unparsed: Analysis, model: Model, pins: Pins) -> Tagged:
+    observed = observe(unparsed.heard, unparsed.keys, breaks(unparsed.heard, model.grammar, pins))
     lattice = model.scorer.lattice(observed, allowed(model.grammar, observed.runs, pins) if pins else None)
-    return Tagged(observed.runs, lattice, observed.key_scores)
+    return Tagged(observed.runs, lattice)
 
 
 def _tag_by_supertagger(chart: Chart, model: Model, options: ParserOptions, pins: Pins) -> Tagged:
-    runs = Runs.of(chart, breaks(chart, pins))
+    runs = Runs.of(chart, breaks(chart, model.grammar, pins))
     lattice = model.supertagger.lattice(runs.chords, options.scoring)
     if pins:
         lattice = replace(lattice, probabilities=lattice.probabilities * allowed(model.grammar, runs, pins))
     return Tagged(runs, lattice)
 
 
-def _parsed(
-    chart: Chart, system: str, model: Model, options: ParserOptions | None, key: Key | None, top: int, pins: Pins
-) -> Analysis:
+def _parsed(unparsed: Analysis, model: Model, options: ParserOptions | None, top: int, pins: Pins) -> Analysis:
     no_parse = "no full parse with these pins" if pins else "no full parse"
-    if system not in ADAPTIVE:
-        tagged = tag_by_scorer(chart, model, key, pins)
+    adaptive = unparsed.system in ADAPTIVE
+    if not adaptive:
+        tagged = tag_by_scorer(unparsed, model, pins)
     else:
         try:
-            tagged = _tag_by_supertagger(chart, model, options or ParserOptions(), pins)
+            tagged = _tag_by_supertagger(unparsed.heard, model, options or ParserOptions(), pins)
         except ModelError as error:
-            return _unparsed(chart, system, key, (*model.mismatches, f"{no_parse}: {error}"))
+            return replace(unparsed, warnings=(*unparsed.warnings, f"{no_parse}: {error}"))
 
-    found = parse(model.grammar, tagged.lattice, options, top=top, adaptive=system in ADAPTIVE)
-    warnings = model.mismatches + found.warnings
+    found = parse(model.grammar, tagged.lattice, options, top=top, adaptive=adaptive)
+    warnings = unparsed.warnings + found.warnings
     if not found.candidates:
-        return _unparsed(chart, system, key, (*warnings, f"{no_parse}: {found.failure}"))
+        return replace(unparsed, warnings=(*warnings, f"{no_parse}: {found.failure}"))
 
     def analysis(candidate: Candidate, alternatives: tuple[Analysis, ...] = ()) -> Analysis:
         path, dependencies = candidate.reading.interpret(tagged.runs.starts)
-        return Analysis(
-            chart,
-            system,
+        return replace(
+            unparsed,
             source="parser",
             runs=tagged.runs,
             path=path,
@@ -123,15 +148,9 @@ def _parsed(
             reading=candidate.reading,
             probability=candidate.probability,
             confidences=candidate.confidences,
-            given_key=key,
-            key_scores=tagged.key_scores,
             alternatives=alternatives,
             warnings=warnings,
         )
 
     best, *others = found.candidates
     return analysis(best, tuple(map(analysis, others)))
-
-
-def _unparsed(chart: Chart, system: str, key: Key | None, warnings: tuple[str, ...]) -> Analysis:
-    return Analysis(chart, system, "none", Runs.of(chart), given_key=key, warnings=warnings)

@@ -9,16 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from jazzhmm.ccg.categories import ATOMIC, FORWARD, Category, in_numerals
-from jazzhmm.ccg.grammar import Grammar
+from jazzhmm.ccg.grammar import Grammar, load_grammar
 from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.ccg.loader import GrammarReader
 from jazzhmm.ccg.rules import Rule
 from jazzhmm.ccg.signs import Sign
 from jazzhmm.ccg.soundness import contradiction
-from jazzhmm.ccg.source import Fault
+from jazzhmm.ccg.source import NAMING_KEYWORDS, Fault
 from jazzhmm.ccg.verifying import NoDerivationError
 from jazzhmm.errors import GrammarError
 from jazzhmm.music.qualities import QUALITIES
+from jazzhmm.naming.rules import NamingRule
 
 _TRIALS = 300  # pairs of entries on which to try each combinator's meaning
 
@@ -40,15 +41,15 @@ def check_grammar(text: str, name: str = "grammar") -> Report:
 
 class _Checker:
     def __init__(self, text: str, name: str) -> None:
-        self.reader = GrammarReader(text, name)
+        self.reader = GrammarReader(text, name, load_grammar().naming.vocabulary)
         self.grammar, self.faults = Grammar.of(self.reader.syntax), list(self.reader.source.faults)
-        self.lost = {keyword for keyword, _ in self.reader.source.lost} - {"example", "prefer"}
+        self.lost = {keyword for keyword, _ in self.reader.source.lost} - {"example", "prefer", *NAMING_KEYWORDS}
         self.rules_lost = bool(self.lost - {"class", "entry"})
         self.unsound: set[str] = set()
 
     def report(self) -> Report:
         grammar, notes = self.grammar, []
-        found = [*self._entries(), *self._coverage()]
+        found = [*self._entries(), *self._coverage(), *self._hidden_rules()]
         if grammar.entries and _overflow(grammar):
             found += self._overflowing()
         elif grammar.entries:
@@ -68,7 +69,7 @@ class _Checker:
             elif gap := next(filter(None, gaps), ""):
                 self.unsound.add(name)
                 yield entry.line, f"entry {name}: {in_numerals(gap)}"
-            first = seen.setdefault((entry.qualities, entry.sense), entry)
+            first = seen.setdefault((entry.chords, entry.sense), entry)
             if first is not entry and name == entry.base and entry.qualities:
                 yield entry.line, f"entry {name} duplicates {first.name} on line {first.line}"
 
@@ -80,11 +81,26 @@ class _Checker:
         lines = {node.children[0]: node.meta.line for node in self.reader.nodes("chord_class")}
         taken = {name for node in self.reader.nodes("entry") for name in node.children[1].children}
         for quality in QUALITIES:
-            classes = [name for name, qualities in self.reader.classes.items() if quality in qualities]
+            classes = [name for name, chords in self.reader.classes.items() if quality in chords.qualities]
+            whole = [name for name in classes if quality in self.reader.classes[name].whole_qualities]
             if not classes:
                 yield min(lines.values(), default=1), f"no entry takes the chord type {quality}: it is in no class"
             elif taken.isdisjoint(classes):
                 yield lines[classes[0]], f"no entry takes the chord type {quality}: none is on class {classes[0]}"
+            elif taken.isdisjoint(whole):
+                yield (
+                    lines[classes[0]],
+                    f"no entry takes every chord of type {quality}, whatever its bass and extensions",
+                )
+
+    def _hidden_rules(self) -> Findings:
+        rules = self.grammar.naming.rules
+        last = next((place for place, rule in enumerate(rules) if rule.fits_every_chord), len(rules))
+        for rule in rules[last + 1 :]:
+            yield (
+                rule.line,
+                f"naming rule {rule.name} can never apply: move it above {rules[last].name}",
+            )
 
     def _overflowing(self) -> Findings:
         """The first combinator with which the closure passes its limit."""
@@ -169,11 +185,14 @@ class _Checker:
 
     def _examples(self) -> Iterator[Fault]:
         names = tuple(name for _, name in self.reader.source.lost if name not in self.grammar.entries)
+        naming_lost = any(keyword in ("class", *NAMING_KEYWORDS) for keyword, _ in self.reader.source.lost)
         for example in self.grammar.examples:
             labels = [label.strip("()") for label in example.entries.split()]
             missing = [label for label in labels if label not in self.grammar.entries]
             excused = any(self.rules_lost or label.startswith(names) for label in missing)
             excused |= example.subject not in self.unsound and not self.unsound.isdisjoint(labels)
+            if example.key:
+                excused = naming_lost or bool(missing and self.lost)
             if excused or any(name == example.subject for _, name in self.reader.source.lost):
                 continue
             try:
@@ -196,6 +215,6 @@ def _notes(grammar: Grammar) -> Iterator[str]:
     if misfits := grammar.moves.misfits:
         yield f"the trellis cannot express {', '.join(misfits)}, so `best` will use CKY, which is slower"
     shown = {example.subject_line for example in grammar.examples}
-    subjects: list[Entry | Rule] = [*grammar.written, *grammar.combinators.values()]
+    subjects: list[Entry | Rule | NamingRule] = [*grammar.written, *grammar.combinators.values(), *grammar.naming.rules]
     if bare := [subject.name for subject in subjects if subject.line not in shown]:
         yield f"there is no example for {', '.join(bare)}"

@@ -12,9 +12,11 @@ from jazzhmm.ccg.loader import read_syntax
 from jazzhmm.ccg.matching import match_entries
 from jazzhmm.ccg.syntax import Syntax
 from jazzhmm.files import StrPath, read_text
+from jazzhmm.naming.rules import Naming, Vocabulary
 
 if TYPE_CHECKING:
     from jazzhmm.ccg.moves import Moves
+    from jazzhmm.ccg.naming_examples import NamedChord
     from jazzhmm.ccg.tables import Tables
 
 NEW_WEIGHT = 0.1  # of a new entry or combinator that declares none, until it is annotated
@@ -55,6 +57,25 @@ class Grammar(Syntax):
         }
 
     @cached_property
+    def names(self) -> Naming:
+        """Its own naming, with the packaged one for whatever that leaves unsaid."""
+        return self.naming.backed_by(_packaged().naming) if self.is_edited else self.naming
+
+    @cached_property
+    def own_descriptions(self) -> Mapping[str, str]:
+        """The description of each entry that is new or that the file describes anew."""
+        packaged = _packaged().entries
+        inherited = {new: packaged[old].description for old, new in match_entries(_packaged(), self).items()}
+        written = {entry.name: entry.description for entry in self.written}
+        return {name: words for name, words in written.items() if inherited.get(name) != words}
+
+    def name(self, chords: str, key: str, parsed: str = "") -> list["NamedChord"]:
+        """What the naming rules call typed chords in a key. `parsed` may give each an entry, a function or `_`."""
+        from jazzhmm.ccg.naming_examples import name_chords
+
+        return name_chords(self, self.names, chords, key, parsed)
+
+    @cached_property
     def moves(self) -> "Moves":
         """The grammar compiled for the trellis."""
         from jazzhmm.ccg.moves import compile_moves
@@ -70,9 +91,13 @@ class Grammar(Syntax):
 
     def verify(self, example: Example) -> None:
         """Say why, if an example does not hold."""
+        from jazzhmm.ccg.naming_examples import verify_name
         from jazzhmm.ccg.verifying import verify
 
-        verify(self, example)
+        if example.key:
+            verify_name(self, self.names, example)
+        else:
+            verify(self, example, self.names.hearings)
 
     def __reduce__(self) -> tuple[object, ...]:
         return parse_grammar, (self.text, self.source)
@@ -88,9 +113,12 @@ def load_grammar(path: StrPath | Grammar | None = None) -> Grammar:
 @lru_cache(maxsize=8)
 def parse_grammar(text: str, name: str = "grammar") -> Grammar:
     """The grammar in `text`. `name` stands for its file in messages."""
-    return Grammar.of(read_syntax(text, name))
+    if (text, name) == (_packaged().text, _packaged().source):
+        return _packaged()
+    return Grammar.of(read_syntax(text, name, _packaged().naming.vocabulary))
 
 
 @cache
 def _packaged() -> Grammar:
-    return parse_grammar(files("jazzhmm.grammar").joinpath("jazz.ccg").read_text("utf-8"), "jazz.ccg")
+    text = files("jazzhmm.grammar").joinpath("jazz.ccg").read_text("utf-8")
+    return Grammar.of(read_syntax(text, "jazz.ccg", Vocabulary()))

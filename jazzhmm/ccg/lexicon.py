@@ -10,6 +10,7 @@ from jazzhmm.ccg.forms import NOW, Form, Step
 from jazzhmm.ccg.rules import Rule
 from jazzhmm.ccg.terms import Context, Term, substituted
 from jazzhmm.music.chords import TYPES
+from jazzhmm.music.classes import ChordClass
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,16 @@ class Entry:
     base: str
     description: str
     classes: tuple[str, ...]
-    qualities: frozenset[str]
+    chords: ChordClass
     categories: tuple[Category, ...]
     meaning: Term
     weight: float | None
     line: int = field(compare=False)
+
+    @property
+    def qualities(self) -> frozenset[str]:
+        """Those of which it takes any chords."""
+        return self.chords.qualities
 
     @cached_property
     def forms(self) -> tuple[Form, ...]:

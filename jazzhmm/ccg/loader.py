@@ -6,18 +6,20 @@ from typing import TypeVar
 
 from lark import Token
 
-from jazzhmm.ccg.categories import ATOMIC, Category, Half
+from jazzhmm.ccg.categories import ATOMIC, FUNCTION_BITS, Category, Half
 from jazzhmm.ccg.examples import Example
 from jazzhmm.ccg.inferences import KINDS, RuleReader, read_functions, read_weight
 from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.ccg.meanings import MeaningReader
+from jazzhmm.ccg.naming_reader import NamingReader, read_members
 from jazzhmm.ccg.normal_form import Bracketing, Preference
 from jazzhmm.ccg.rules import Rule
 from jazzhmm.ccg.source import Node, Source
 from jazzhmm.ccg.syntax import Syntax
-from jazzhmm.errors import GrammarError, counted, suggestion
+from jazzhmm.errors import GrammarError, counted
+from jazzhmm.music.classes import ChordClass
 from jazzhmm.music.pitch import semitones
-from jazzhmm.music.qualities import QUALITIES
+from jazzhmm.naming.rules import Naming, Vocabulary
 
 MAX_ENTRIES = 500
 MAX_COMBINATORS = 50
@@ -26,11 +28,12 @@ MAX_PREFERENCES = 100
 T = TypeVar("T")
 
 _SIZE = f"a grammar has from 1 to {MAX_ENTRIES} entries and at most {MAX_COMBINATORS} combinators"
+_SUBJECTS = {"example": ("entry", "lexical_rule", "combinator", "ending"), "named_example": ("hearing", "naming_rule")}
 
 
-def read_syntax(text: str, name: str) -> Syntax:
+def read_syntax(text: str, name: str, inherited: Vocabulary) -> Syntax:
     """The statements in `text`, or an error for its first fault. `name` stands for its file in messages."""
-    reader = GrammarReader(text, name)
+    reader = GrammarReader(text, name, inherited)
     if reader.source.faults:
         first, *others = sorted(reader.source.faults, key=lambda fault: fault.line)
         more = f" (`jazzhmm grammar check` shows {counted(len(others), 'more fault')})" if others else ""
@@ -43,10 +46,10 @@ def read_syntax(text: str, name: str) -> Syntax:
 class GrammarReader:
     """`syntax` has the statements that are sound, and `source` the faults of the others."""
 
-    def __init__(self, text: str, name: str) -> None:
+    def __init__(self, text: str, name: str, inherited: Vocabulary) -> None:
         self.source = source = Source(text, name)
         self.statements = source.parse()
-        self.classes: dict[str, frozenset[str]] = {}
+        self.classes: dict[str, ChordClass] = {}
         self._read("chord_class", "class", self._define_class)
         written = self._read("entry", "entry", self._entry)
         lexical_rules = self._read("lexical_rule", "rule", lambda node: RuleReader(source).read(node))
@@ -64,6 +67,7 @@ class GrammarReader:
             endings=tuple(endings),
             preferences=self._preferences(),
             lexical_rules=tuple(lexical_rules),
+            naming=self._naming(entries, inherited),
             examples=tuple(self._examples()),
         )
 
@@ -83,16 +87,17 @@ class GrammarReader:
         if seen.setdefault(name, name) is not name:
             self.source.report(name, f"{noun} {name} is already defined on line {seen[name].line}")
 
-    def _known(self, names: Iterable[Token], choices: Iterable[str], noun: str) -> Iterator[str]:
-        for name in names:
-            if name in choices:
-                yield str(name)
-            elif (noun, name) not in self.source.lost:
-                self.source.report(name, f"there is no {noun} {name}{suggestion(name, choices)}")
-
     def _define_class(self, node: Node) -> None:
-        name, *qualities = node.children
-        self.classes.setdefault(str(name), frozenset(self._known(qualities, QUALITIES, "chord quality")))
+        name, *members = node.children
+        self.classes.setdefault(str(name), read_members(self.source, members))
+
+    def _naming(self, entries: Iterable[str], inherited: Vocabulary) -> Naming:
+        reader = NamingReader(self.source, self.classes, {*entries, *FUNCTION_BITS}, inherited)
+        self._read("kind", "kind", reader.kind)
+        hearings, scales = self._read("hearing", "hearing", reader.hearing), self._read("scale", "scale", reader.scale)
+        self._read("group", "group", reader.group)
+        rules = self._read("naming_rule", "naming rule", reader.rule)
+        return Naming(tuple(hearings), tuple(scales), tuple(rules), reader.vocabulary)
 
     def _combinator(self, node: Node) -> Rule:
         self._distinct(node.children[4], self._labels, "label")
@@ -100,17 +105,16 @@ class GrammarReader:
 
     def _entry(self, node: Node) -> Entry:
         name, class_names, description, written, meaning, number = node.children
-        names = tuple(self._known(class_names.children, self.classes, "class"))
+        names = tuple(self.source.known(class_names.children, self.classes, "class"))
         categories = tuple(dict.fromkeys(map(self._category, written.children)))
         weight = read_weight(self.source, number)
         terms = [MeaningReader(self.source, {}, lexical=True).read(meaning, c.kind) for c in categories]
-        qualities = frozenset(quality for class_name in names for quality in self.classes[class_name])
         return Entry(
             name=str(name),
             base=str(name),
             description=description[1:-1],
             classes=names,
-            qualities=qualities,
+            chords=ChordClass.union(self.classes[class_name] for class_name in names),
             categories=categories,
             meaning=terms[0],
             weight=weight,
@@ -142,16 +146,19 @@ class GrammarReader:
         return entries
 
     def _examples(self) -> Iterator[Example]:
-        """Each is about the last entry, rule, combinator or ending above it, if no other statement is between."""
-        subject = "", 0
+        """Each is about the statement above it, if that is of a kind that it can try."""
+        above: Node | None = None
         for node in self.statements:
-            if node.data == "example":
-                chords, entries, *outcome = (text[1:-1] for text in node.children)
-                yield Example(chords, entries, outcome[0] if outcome else None, node.meta.line, *subject)
-            elif node.data in ("chord_class", "preference"):
-                subject = "", 0
-            else:
-                subject = str(node.children[0]), node.meta.line
+            if node.data not in _SUBJECTS:
+                above = node
+                continue
+            subject = (
+                (str(above.children[0]), above.meta.line) if above and above.data in _SUBJECTS[node.data] else ("", 0)
+            )
+            texts = [text[1:-1] if text else "" for text in node.children]
+            key = (texts.pop(2) or "?") if node.data == "named_example" else ""
+            chords, entries, *outcome = texts
+            yield Example(chords, entries, outcome[0] if outcome else None, node.meta.line, *subject, key=key)
 
     def _preferences(self) -> tuple[Preference, ...]:
         nodes = self.nodes("preference")

@@ -70,8 +70,8 @@ def _statement(rule: Rule) -> Hashable:
 
 
 _ENTRY_TESTS: list[Callable[[Entry], Hashable]] = [
-    lambda entry: (entry.sense, entry.qualities, entry.name),
-    lambda entry: (entry.sense, entry.qualities),
+    lambda entry: (entry.sense, entry.chords, entry.name),
+    lambda entry: (entry.sense, entry.chords),
     lambda entry: (entry.sense, entry.name),
     lambda entry: entry.sense,
     lambda entry: (frozenset(entry.categories), entry.name),

@@ -1,7 +1,7 @@
 """The text of a grammar file: its parse tree, and errors that point into it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from lark.tree import Meta
 
-from jazzhmm.errors import GrammarError, quoted
+from jazzhmm.errors import GrammarError, quoted, suggestion
 
 MAX_CHARACTERS = 200_000
 MAX_NESTING = 40
@@ -17,7 +17,9 @@ MAX_SYNTAX_FAULTS = 20
 
 T = TypeVar("T")
 
-_STATEMENT = re.compile(r"^[ \t]*(?=(class|entry|rule|combinator|ending|prefer|example)\s)", re.MULTILINE)
+NAMING_KEYWORDS = ("hear", "kind", "scale", "chords", "name")
+_KEYWORDS = ("class", "entry", "rule", "combinator", "ending", "prefer", "example", *NAMING_KEYWORDS)
+_STATEMENT = re.compile(rf"^[ \t]*(?=({'|'.join(_KEYWORDS)})\s)", re.MULTILINE)
 
 
 class Node(Protocol):
@@ -48,6 +50,13 @@ _TERMINALS = {
     "QUALITY": "a chord quality",
     "VARIABLE": "a variable such as X",
     "NUMERAL": "a numeral such as bVII",
+    "DEGREE": "a degree such as bVII",
+    "TONE": "a tone such as b9",
+    "HEAD": "'degree' or a numeral such as V/x",
+    "MODE": "'major' or 'minor'",
+    "INTERVAL": "an interval such as 'fifth' or 'minor third'",
+    "DIRECTION": "'above' or 'below'",
+    "ON_TONIC": "'on the tonic'",
     "FUNCTION": "T, D or S",
     "FUNCTIONS": "a function such as :D|T",
     "SLASH": "a slash",
@@ -120,7 +129,7 @@ class Source:
         return text[:start] + re.sub(".", " ", text[start:end]) + text[end:]
 
     def _lose(self, statement: str) -> None:
-        keyword, name, *_ = *statement.split(maxsplit=2), "", ""
+        keyword, name, *_ = *re.findall(r'"[^"]*"|\S+', statement[:200]), "", ""
         self.lost.add((keyword, name))
 
     def attempt(self, read: Callable[[Node], T], node: Node) -> T | None:
@@ -141,6 +150,16 @@ class Source:
         """Note a fault, and raise the result to leave its statement."""
         self.report(place, message)
         return _Abandoned()
+
+    def known(
+        self, names: Iterable[Token], choices: Collection[str], noun: str, keywords: Iterable[str] = ()
+    ) -> Iterator[str]:
+        """Those among the choices. Any other is a fault, unless its statement, by `noun` or `keywords`, was lost."""
+        for name in names:
+            if name in choices:
+                yield str(name)
+            elif not any((keyword, name) in self.lost for keyword in (noun, *keywords)):
+                self.report(name, f"there is no {noun} {name}{suggestion(name, choices)}")
 
     def excerpt(self, node: Node) -> str:
         return " ".join(self.text[node.meta.start_pos : node.meta.end_pos].split())

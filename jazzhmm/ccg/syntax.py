@@ -14,6 +14,8 @@ from jazzhmm.ccg.rules import Ending, Rule
 from jazzhmm.ccg.signs import Sign
 from jazzhmm.errors import CombinationError, located, quoted, suggestion
 from jazzhmm.music.chords import Chord
+from jazzhmm.music.classes import ChordClass
+from jazzhmm.naming.rules import Naming
 from jazzhmm.readers.symbols import read_chord
 
 if TYPE_CHECKING:
@@ -24,7 +26,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Syntax:
-    """`source` names the file that `text` came from. `entries` includes those that the lexical rules derive."""
+    """`source` names the file that `text` came from. `entries` includes those that the lexical rules derive.
+
+    `naming` has only the file's own statements, which may be none.
+    """
 
     source: str
     text: str
@@ -33,6 +38,7 @@ class Syntax:
     endings: tuple[Ending, ...]
     preferences: tuple[Preference, ...]
     lexical_rules: tuple[Rule, ...]
+    naming: Naming
     examples: tuple[Example, ...]
 
     @property
@@ -44,6 +50,11 @@ class Syntax:
     def new_combinators(self) -> frozenset[str]:
         """Those that an annotation calls for only where the others do not derive it. `Grammar` knows which."""
         return frozenset()
+
+    @cached_property
+    def narrow_classes(self) -> tuple[ChordClass, ...]:
+        """Those of the entries that test a chord's extensions or its bass."""
+        return tuple({entry.chords: None for entry in self.entries.values() if not entry.chords.is_plain})
 
     @cached_property
     def lexical(self) -> Lexical:
@@ -63,7 +74,7 @@ class Syntax:
         found = _named(self.entries, "entry", entry)
         if isinstance(chord, str):
             chord = read_chord(chord)
-        if chord.root is None or chord.quality not in found.qualities:
+        if chord.root is None or chord not in found.chords:
             classes = " or ".join(found.classes)
             raise CombinationError(f"{entry} needs a chord of class {classes}, and {chord.symbol} is not one")
         form = found.forms[chord.root]

@@ -11,6 +11,7 @@ from jazzhmm.ccg.signs import Sign
 from jazzhmm.ccg.syntax import Syntax
 from jazzhmm.errors import CombinationError, GrammarError, JazzError, quoted
 from jazzhmm.music.chords import Chord
+from jazzhmm.music.classes import Hearing, heard
 from jazzhmm.music.pitch import NOTE_NAMES, pitch_class
 from jazzhmm.music.space import pitch_at
 from jazzhmm.readers.bars import words
@@ -26,10 +27,10 @@ class NoDerivationError(GrammarError):
     """An example lacks the derivation that it states."""
 
 
-def verify(grammar: Syntax, example: Example) -> None:
+def verify(grammar: Syntax, example: Example, hearings: Sequence[Hearing]) -> None:
     place = f"{grammar.source}:{example.line}: the example {quoted(example.chords)}"
     try:
-        chords = [read_chord(word) for word in words(example.chords.replace("|", " "))]
+        chords = [heard(read_chord(word), hearings) for word in words(example.chords.replace("|", " "))]
         if not 0 < len(chords) <= MAX_CHORDS:
             raise CombinationError(f"an example has from 1 to {MAX_CHORDS} chords")
         annotations = read_annotations(example.entries, len(chords))
@@ -97,7 +98,7 @@ def _derivations(grammar: Syntax, chords: Sequence[Chord], labels: Sequence[Anno
     conjuncts, size = _conjuncts(labels), len(chords)
     cells = {(size, size + 1): grammar.targets[chords[-1].root or 0].get(labels[-1].entry, [])}
     for start, (chord, label) in enumerate(zip(chords, labels, strict=True)):
-        fits = label.entry not in grammar.entries or chord.quality in grammar.entries[label.entry].qualities
+        fits = label.entry not in grammar.entries or chord in grammar.entries[label.entry].chords
         cells[start, start + 1] = grammar.signs(label.entry, chord) if fits else []
 
     def combinations(start: int, stop: int) -> Iterable[Sign]:

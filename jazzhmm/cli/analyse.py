@@ -28,6 +28,14 @@ from jazzhmm.writers.terminal import SHOWN, View
 @click.option("--model", metavar="FILE", help="A model from `jazzhmm train`, in place of the packaged one.")
 @flags.grammar
 @click.option("--key", metavar="KEY", help="The key, such as Bb or Gm, in place of the one found.")
+@click.option(
+    "--correct",
+    "corrections",
+    metavar="BARS=KEY|BAR[:BEAT]=NUMERAL",
+    multiple=True,
+    help="Put bars in a key, as in 21-23=C, or name a chord, as in 2=V7/III.",
+)
+@click.option("--transpose", metavar="SEMITONES|KEY", help="Move each tune, such as by -2 or to Bb.")
 @click.option("--top", metavar="N", default=1, help="Give the N most probable readings.")
 @click.option("--pin", "pins", metavar="BAR[:BEAT]=ROLE", multiple=True, help="Fix a chord as T, D, S or an entry.")
 @click.option("--jobs", metavar="N", type=click.IntRange(1, 256), default=1, help="Analyse in N processes.")
@@ -44,6 +52,8 @@ def analyse(
     model: str | None,
     grammar: str | None,
     key: str | None,
+    corrections: Sequence[str],
+    transpose: str | None,
     top: int,
     pins: Sequence[str],
     jobs: int,
@@ -83,6 +93,8 @@ def analyse(
         "options": options,
         "key": key,
         "top": top,
+        "corrections": corrections,
+        "transpose": transpose,
     }
     omissions: list[str] = []
     with closing(results(inputs, system, pins, jobs, json, **request)) as found:

@@ -10,7 +10,7 @@ import jazzhmm
 import jazzhmm.cli.flags as flags
 from jazzhmm.cli.console import choose_format, emit, protect, warn
 from jazzhmm.errors import JazzError
-from jazzhmm.options import SYSTEMS, Learning, ParserOptions, Smoothing
+from jazzhmm.options import DEFAULT_SYSTEM, SYSTEMS, Learning, ParserOptions, Smoothing
 
 FORMATS = ("text", "json", "html")
 
@@ -26,6 +26,8 @@ FORMATS = ("text", "json", "html")
     "--against", metavar="FILE|packaged", help="Score this grammar too, on the same folds, and report what changed."
 )
 @click.option("--system", "systems", type=click.Choice(SYSTEMS), multiple=True, help="[default: all]")
+@click.option("--labels", metavar="FILE", help="Score keys, numerals and devices against these labels, with no folds.")
+@click.option("--charts", metavar="FILE", multiple=True, help="The charts of the labelled tunes.")
 @click.option("--format", "format_name", type=click.Choice(FORMATS), help="[default: text]")
 @flags.output
 @flags.smoothing
@@ -38,11 +40,19 @@ def evaluate(
     grammar: str | None,
     against: str | None,
     systems: Sequence[str],
+    labels: str | None,
+    charts: Sequence[str],
     format_name: str | None,
     output: str | None,
     **settings: Any,
 ) -> None:
-    """Score the systems by 10-fold cross-validation, or compare two grammars."""
+    """Score the systems by 10-fold cross-validation or against labels, or compare two grammars."""
+    if labels or charts:
+        if not labels or not charts or corpora or extras or split or len(systems) > 1:
+            raise JazzError("--labels and --charts go together, with no corpus, no split and at most one --system")
+        protect(output, labels, *charts, grammar, against)
+        _evaluate_names(labels, charts, grammar, against, systems, format_name, output)
+        return
     corpus, *others = corpora or ["bundled"]
     if others:
         raise JazzError("evaluate takes one --corpus")
@@ -51,7 +61,7 @@ def evaluate(
     format_name = choose_format(format_name, output, FORMATS)
     protect(output, corpus, *extras, grammar, against)
     loaded, tunes = jazzhmm.load_grammar(grammar), jazzhmm.load_corpus(corpus)
-    baseline = None if against is None else jazzhmm.load_grammar(None if against == "packaged" else against)
+    baseline = None if against is None else jazzhmm.load_grammar(_file_of(against))
     also_train = [tune for extra in extras for tune in jazzhmm.load_corpus(extra)]
 
     from jazzhmm.cli.progress import Progress
@@ -82,3 +92,36 @@ def evaluate(
         emit([as_html(summary)], output)
     else:
         emit([as_text(summary) if format_name == "text" else json.dumps(summary, indent=1) + "\n"], output)
+
+
+def _file_of(against: str) -> str | None:
+    return None if against == "packaged" else against
+
+
+def _evaluate_names(
+    labels: str,
+    files: Sequence[str],
+    grammar: str | None,
+    against: str | None,
+    systems: Sequence[str],
+    format_name: str | None,
+    output: str | None,
+) -> None:
+    from jazzhmm.evaluation.classroom import as_text, mark, summarise, unknown_devices
+    from jazzhmm.evaluation.labels import read_labels
+    from jazzhmm.readers import sources, tunes_at
+
+    format_name = choose_format(format_name, output, ("text", "json"))
+    if format_name == "html":
+        raise JazzError("scores against labels are written as text or json")
+    tunes, system = read_labels(labels), systems[0] if systems else DEFAULT_SYSTEM
+    titles = {tune.title for tune in tunes}
+    found = (tune for file in files for source in sources(file) for tune in tunes_at(source))
+    charts = [tune.read() for tune in found if tune.title in titles]
+    loaded = jazzhmm.load_grammar(grammar)
+    if unknown := unknown_devices(tunes, loaded):
+        warn(f"{labels} has devices that no naming rule gives: {', '.join(unknown)}")
+    marks = mark(tunes, charts, system=system, grammar=loaded)
+    baseline = mark(tunes, charts, system=system, grammar=jazzhmm.load_grammar(_file_of(against))) if against else None
+    summary = summarise(marks, baseline)
+    emit([as_text(summary) if format_name == "text" else json.dumps(summary, indent=1) + "\n"], output)

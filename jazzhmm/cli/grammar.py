@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sized
 
 import click
 
@@ -47,7 +48,13 @@ def check(file: str | None) -> None:
     else:
         checked, findings, notes = check_grammar(read_text(file), file)
     lines = [line for finding in findings for line in finding.args] + [f"note: {note}" for note in notes]
-    parts = {"entry": checked.entries, "combinator": checked.combinators, "example": checked.examples}
+    parts: dict[str, Sized] = {
+        "entry": checked.entries,
+        "combinator": checked.combinators,
+        "naming rule": checked.naming.rules,
+    }
+    parts = {noun: things for noun, things in parts.items() if things or noun != "naming rule"}
+    parts["example"] = checked.examples
     sound = "no findings in " + ", ".join(counted(len(things), noun) for noun, things in parts.items())
     lines.append(f"{checked.source}: {counted(len(findings), 'finding') if findings else sound}")
     emit((f"{printable(line)}\n" for line in lines), None)
@@ -58,7 +65,7 @@ def check(file: str | None) -> None:
 @_file
 @click.option("--corpus", metavar="FILE|reference|bundled", default="bundled", show_default=True)
 def show(file: str | None, corpus: str) -> None:
-    """List entries and combinators, with their use in a corpus."""
+    """List entries and combinators, with their use in a corpus, and naming rules."""
     from jazzhmm.writers.inventory import write_inventory
 
     emit(write_inventory(jazzhmm.load_grammar(file), jazzhmm.load_corpus(corpus), corpus), None)

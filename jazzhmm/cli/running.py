@@ -21,6 +21,7 @@ from jazzhmm.models.storage import model_to_use
 from jazzhmm.music.chart import Chart
 from jazzhmm.options import ParserOptions
 from jazzhmm.parsing.parser import is_pruned, search_warnings
+from jazzhmm.readers.corrections import PLACE, read_place
 from jazzhmm.writers.data import as_json
 
 if TYPE_CHECKING:
@@ -61,8 +62,8 @@ def results(
                 return
             tunes, settings["pins"] = iter([chart]), dict(_pin(chart, pin) for pin in pins)
             stack.enter_context(interpreted(len(chart.chords) <= FEW_CHORDS))
-        elif head and pins:
-            raise JazzError("--pin is for one tune: pick it with --song")
+        elif head and (pins or settings["corrections"]):
+            raise JazzError(f"{'--pin' if pins else '--correct'} is for one tune: pick it with --song")
         elif head and jobs > 1:
             if system == "best":
                 analyse("C", model=model)  # workers that are forked then have it all loaded
@@ -95,10 +96,10 @@ def _warn_of_request(model: Model, system: str, options: ParserOptions) -> tuple
 
 def _pin(chart: Chart, pin: str) -> tuple[int, str]:
     """The index of the chord that sounds at `BAR` or `BAR:BEAT`, and what follows the equals sign."""
-    match = re.fullmatch(r"\s*(\d{1,6})(?::(\d{1,2}(?:\.\d+)?))?\s*=\s*(\S+)\s*", pin)
+    match = re.fullmatch(rf"\s*{PLACE}\s*=\s*(\S+)\s*", pin)
     if not match:
         raise JazzError(f"{quoted(pin)} is not a pin such as 5=T or 5:3=Dom-tritone")
-    bar, beat = int(match[1]), float(match[2]) if match[2] else None
+    bar, beat = read_place(match[1], match[2])
     index = chart.index_at(bar, beat)
     if index is None:
         raise JazzError(f"--pin {pin}: no chord sounds at bar {bar}, beat {1 if beat is None else beat:g}")

@@ -10,16 +10,18 @@ from jazzhmm.corpora.sheets import read_sheets
 from jazzhmm.errors import CorpusError
 from jazzhmm.files import StrPath, read_text
 
+_PACKAGES = {"bundled": "jazzhmm.corpus", "keys": "jazzhmm.corpus.keys"}
+
 
 def load_corpus(corpus: StrPath = "bundled") -> list[AnnotatedTune]:
-    """The tunes of `"bundled"`, of `"reference"`, or of a file."""
+    """The tunes of `"bundled"`, of `"reference"`, of `"keys"`, which has key areas and no entries, or of a file."""
     return [tune for source, text in corpus_texts(corpus).items() for tune in read_corpus(text, source)]
 
 
 def corpus_texts(corpus: StrPath) -> dict[str, str]:
     """The text of each of a corpus's files, by its name."""
-    if corpus == "bundled":
-        parts = sorted(files("jazzhmm.corpus").iterdir(), key=lambda part: part.name)
+    if corpus in _PACKAGES:
+        parts = sorted(files(_PACKAGES[str(corpus)]).iterdir(), key=lambda part: part.name)
         return {part.name: part.read_text("utf-8") for part in parts if part.name.endswith(".tunes")}
     path = fetch_reference() if corpus == "reference" else corpus
     return {os.fspath(path): read_text(path)}

@@ -9,33 +9,51 @@ from jazzhmm.ccg.matching import match_entries
 from jazzhmm.ccg.signs import Sign
 from jazzhmm.errors import CorpusError, quoted
 from jazzhmm.music.chart import Chart
+from jazzhmm.music.classes import heard_chart
+from jazzhmm.music.key import Key
 
 
 @dataclass(frozen=True)
 class AnnotatedTune:
-    """A chart with no no-chords, and an annotation for each chord.
+    """A chart with no no-chords, and for each chord an annotation, its keys, or both.
 
-    `key` is the corpus's own note of the key, which no model sees. `places` says where in its file
-    each annotation stands.
+    key     the corpus's own note of the tune's key, or of its fair keys with commas between
+    places  where in its file each chord's entry stands
+    keys    every key that is fair for each chord, the best first, if the tune marks its key areas
     """
 
     chart: Chart
     annotations: tuple[Annotation, ...]
     key: str = ""
     places: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    keys: tuple[tuple[Key, ...], ...] = field(default=(), repr=False)
 
     @property
     def entries(self) -> tuple[str, ...]:
         return tuple(annotation.entry for annotation in self.annotations)
 
     def derive(self, grammar: Grammar) -> Sign:
+        if not self.annotations:
+            raise CorpusError(f"{quoted(self.chart.title)} has keys but no entries")
         try:
             return derive(grammar, self.chart.chords, self.annotations)
         except AnnotationError as error:
             raise CorpusError(f"{self.locate(error.chord)}: {error}") from None
 
     def in_terms_of(self, grammar: Grammar, baseline: Grammar | None = None) -> "AnnotatedTune":
-        """The tune with a grammar's names for its entries, if it has those of the baseline or the packaged grammar."""
+        """The tune with a grammar's names for its entries, if it has those of the baseline or the packaged grammar.
+
+        Entries are of the chords as they are written, unless they derive only of those that the grammar hears.
+        """
+        if not self.annotations:
+            return self
+        tune = self._named_as_in(grammar, baseline)
+        heard = heard_chart(tune.chart, grammar.names.hearings)
+        if heard is not tune.chart and not tune._derives(grammar) and replace(tune, chart=heard)._derives(grammar):
+            return replace(tune, chart=heard)
+        return tune
+
+    def _named_as_in(self, grammar: Grammar, baseline: Grammar | None) -> "AnnotatedTune":
         tune = self
         for source in dict.fromkeys([baseline or load_grammar(), load_grammar()]):
             names = match_entries(source, grammar)

@@ -128,8 +128,8 @@ def write_columns(tunes: Iterable[AnnotatedTune]) -> str:
 
 
 def _lines(tune: AnnotatedTune) -> Iterator[str]:
-    if tune.chart.start or tune.chart.meters:
-        feature = "a pickup" if tune.chart.start else "a change of meter"
+    features = {"a pickup": tune.chart.start, "a change of meter": tune.chart.meters, "only keys": not tune.annotations}
+    if feature := next((name for name, present in features.items() if present), ""):
         raise CorpusError(f"{quoted(tune.chart.title)} has {feature}, which the column format cannot hold")
     yield f"Chords for '{tune.chart.title}'"
     yield f"Main key:    {tune.key}"

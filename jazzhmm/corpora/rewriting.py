@@ -47,7 +47,8 @@ class Rewritten(NamedTuple):
     def _with(self, rows: Sequence[tuple[int, float]]) -> "Rewritten":
         """The chords at these places, with these durations."""
         places, durations = zip(*rows, strict=True)
-        chart = replace(self.chart, chords=tuple(self.chart.chords[place] for place in places), durations=durations)
+        chords = tuple(self.chart.chords[place] for place in places)
+        chart = replace(self.chart, chords=chords, durations=durations, sections=())
         return Rewritten(self.gold, chart, [self.origins[place] for place in places])
 
     def bar_by_bar(self) -> "Rewritten":

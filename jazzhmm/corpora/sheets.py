@@ -5,10 +5,12 @@
     | Ton   | %   | Dom Dom | (Dom Dom | Dom Dom) | Ton |
 
 Brackets enclose each conjunct after the first. `%` or `/` in both rows holds the chord before, and `G7*1.5`
-states a chord's beats.
+states a chord's beats. `[G]` before a chord starts a key area, and `[G, Em]` one that is fair in either key. A tune
+that marks its keys may do without entries.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -17,18 +19,21 @@ from jazzhmm.corpora.annotated import AnnotatedTune
 from jazzhmm.errors import CorpusError, counted, located, quoted
 from jazzhmm.music.chart import SLACK, Chart, tidy
 from jazzhmm.music.chords import NO_CHORD, Chord
+from jazzhmm.music.key import Key, read_key
 from jazzhmm.readers.bars import cells, read_meter, shares, tidied, uncommented, words
 from jazzhmm.readers.symbols import is_chord, read_chord
 
 _HEADER = re.compile(r"(\w+)\s*:(.*)")
 _BEATS = re.compile(r"\*(\d{1,3}(?:\.\d+)?)")
+_KEYS = re.compile(r"(?<![^\s|])\[([A-Z][^\[\]|]{0,200})\]")
 _HOLDS = ("%", "/")
 
 
 def read_sheets(text: str, source: str) -> list[AnnotatedTune]:
     sheets: list[_Sheet] = []
-    lines = _lines(text, source)
-    for place, line in lines:
+    lines = deque(_lines(text, source))
+    while lines:
+        place, line = lines.popleft()
         header = _HEADER.fullmatch(line)
         name, value = (header[1].lower(), header[2].strip()) if header else ("", "")
         if name == "title":
@@ -40,8 +45,14 @@ def read_sheets(text: str, source: str) -> list[AnnotatedTune]:
             with located(place):
                 sheets[-1].set(name, value)
         else:
-            lower_place, lower = next(lines, (place, ""))
-            sheets[-1].add_row(place, line, lower_place, lower)
+            sheet, (lower_place, lower) = sheets[-1], lines[0] if lines else (place, "")
+            if not sheet.bars:
+                sheet.bare = bool(_KEYS.search(line)) and not _is_entries(lower)
+            if sheet.bare:
+                sheet.add_bare_row(place, line)
+            else:
+                sheet.add_row(place, line, lower_place, lower)
+                lines.popleft()
     return [sheet.finish() for sheet in sheets]
 
 
@@ -53,12 +64,28 @@ def _lines(text: str, source: str) -> Iterator[tuple[str, str]]:
             yield f"{source}, line {number}", line
 
 
+def _is_entries(line: str) -> bool:
+    """Whether the line after a row of chords is neither a header nor more chords."""
+    if not line or _HEADER.fullmatch(line):
+        return False
+    found = words(_BEATS.sub(" ", _KEYS.sub(" ", line)).replace("|", " "))
+    symbols = [word for word in found if word not in _HOLDS]
+    return not symbols or not all(map(is_chord, symbols))
+
+
+def read_keys(text: str) -> tuple[Key, ...]:
+    """Keys with commas between them, such as `Ab, Fm`."""
+    return tuple(dict.fromkeys(map(read_key, text.split(","))))
+
+
 @dataclass
 class _Sheet:
     """A tune as far as it has been read.
 
     place      that of its title
     places     that of each annotation
+    keys       those of each chord so far, and `area` those of the next
+    bare       it has keys and no entries
     bars       how many it has so far
     short_bar  the place of a bar that is not full, which must be the last
     """
@@ -71,16 +98,22 @@ class _Sheet:
     durations: list[float] = field(default_factory=list)
     annotations: list[Annotation] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
+    keys: list[tuple[Key, ...]] = field(default_factory=list)
+    area: tuple[Key, ...] = ()
+    sections: list[int] = field(default_factory=list)
     meters: dict[int, float] = field(default_factory=dict)
     start: float = 0
     bars: int = 0
     short_bar: str = ""
+    bare: bool = False
 
     def set(self, name: str, value: str) -> None:
-        """Apply a header. A meter holds from the next bar on."""
-        if name not in ("key", "meter"):
-            raise CorpusError(f"the headers are title, key and meter, not {quoted(name)}")
-        if name == "key":
+        """Apply a header. A meter holds from the next bar on, and a section starts there."""
+        if name not in ("key", "meter", "section"):
+            raise CorpusError(f"the headers are title, key, meter and section, not {quoted(name)}")
+        if name == "section":
+            self.sections += [len(self.chords)] if self.chords else []
+        elif name == "key":
             if self.bars:
                 raise CorpusError("the key belongs above the tune's first bar")
             self.key = value
@@ -93,7 +126,7 @@ class _Sheet:
         """A row of chords, and the row of entries beneath it."""
         above = cells(upper)
         below = [cell.split() for cell in cells(lower)]
-        if not lower or _HEADER.fullmatch(lower) or all(map(is_chord, words(lower.replace("|", " ")))):
+        if not _is_entries(lower):
             raise CorpusError(f"{upper_place}: this row of chords has no row of entries beneath it")
         if len(above) != len(below):
             raise CorpusError(f"{lower_place}: {counted(len(below), 'bar')} of entries under {len(above)} of chords")
@@ -102,32 +135,56 @@ class _Sheet:
             slots = self._slots(cell, f"{upper_place}, bar {number}")
             if not slots or len(slots) != len(labels):
                 raise CorpusError(f"{place}: {counted(len(labels), 'entry')} for {counted(len(slots), 'chord')}")
-            for (symbol, beats), label in zip(slots, labels, strict=True):
+            for (symbol, beats, keys), label in zip(slots, labels, strict=True):
                 with located(upper_place, f"bar {number}"):
                     chord = self._chord(symbol)
+                    self._mark(keys)
                 with located(place):
                     self._add(chord, label, beats)
                 if len(self.chords) > len(self.places):  # it was no held chord
                     self.places.append(place)
             self.bars += 1
 
-    def _slots(self, cell: str, place: str) -> list[tuple[str, float]]:
-        """The symbols of a bar, each with its beats."""
+    def add_bare_row(self, place: str, row: str) -> None:
+        """A row of chords in a tune that has no entries."""
+        for number, cell in enumerate(cells(row), 1):
+            slots = self._slots(cell, f"{place}, bar {number}")
+            with located(place, f"bar {number}"):
+                if not slots:
+                    raise CorpusError("this bar is empty: write % to hold the chord before")
+                for symbol, beats, keys in slots:
+                    chord = self._chord(symbol)
+                    self._mark(keys)
+                    if symbol in _HOLDS or chord.root is None:
+                        self._hold(beats)
+                    else:
+                        self._begin(chord, beats)
+            self.bars += 1
+
+    def _slots(self, cell: str, place: str) -> list[tuple[str, float, str]]:
+        """The symbols of a bar, each with its beats and any keys that stand before it."""
         if self.short_bar:
             raise CorpusError(f"{self.short_bar}: only the last bar may be short; fill a pickup's with N.C.")
         length = next(reversed(self.meters.values()), self.beats_per_bar)
-        symbols = words(_BEATS.sub(" ", cell))
+        symbols, marks = [], []
+        pieces = ["", *_KEYS.split(_BEATS.sub(" ", cell))]  # each mark, and the chords after it
+        for mark, text in zip(pieces[::2], pieces[1::2], strict=True):
+            found = words(text)
+            if mark and not found:
+                raise CorpusError(f"{place}: [{mark}] has no chord after it in its bar")
+            symbols += found
+            marks += [mark if number == 0 else "" for number in range(len(found))]
         beats = [float(stated) for stated in _BEATS.findall(cell)]
         if not symbols and not beats:
             return []
         if not beats:
-            return list(zip(symbols, even_beats(len(symbols), length), strict=True))
+            return list(zip(symbols, even_beats(len(symbols), length), marks, strict=True))
         if len(beats) != len(symbols) or not min(beats):
             raise CorpusError(f"{place}: if one chord of a bar states its beats, all do, and none is 0")
         if sum(beats) > length + SLACK:
             raise CorpusError(f"{place}: {sum(beats):g} beats in a bar of {length:g}")
         self.short_bar = place if sum(beats) < length - SLACK else ""
-        return list(zip(symbols, beats, strict=True))
+        return list(zip(symbols, beats, marks, strict=True))
 
     def _chord(self, symbol: str) -> Chord:
         if symbol not in _HOLDS:
@@ -142,14 +199,29 @@ class _Sheet:
         if len(self.annotations) > len(self.chords):
             if chord.root is None:
                 raise CorpusError(f"{chord.symbol} takes no entry: put % under it")
-            self.chords.append(chord)
-            self.durations.append(beats)
-        elif chord.root is None and not self.chords:
-            self.start += beats
+            self._begin(chord, beats)
         elif chord.root is None or self._restates(chord):
-            self.durations[-1] += beats
+            self._hold(beats)
         else:
             raise CorpusError(f"{chord.symbol} needs an entry: {label.strip(')')} belongs only under a held chord")
+
+    def _mark(self, keys: str) -> None:
+        if keys and self.chords and not self.area:
+            raise CorpusError("a tune that marks its keys marks one before its first chord")
+        if keys:
+            self.area = read_keys(keys)
+
+    def _begin(self, chord: Chord, beats: float) -> None:
+        self.chords.append(chord)
+        self.durations.append(beats)
+        if self.area:
+            self.keys.append(self.area)
+
+    def _hold(self, beats: float) -> None:
+        if self.chords:
+            self.durations[-1] += beats
+        else:
+            self.start += beats
 
     def _restates(self, chord: Chord) -> bool:
         if not self.chords:
@@ -165,8 +237,13 @@ class _Sheet:
                 self.beats_per_bar,
                 meters=tuple(self.meters.items()),
                 start=tidy(self.start),
+                sections=tuple(self.sections),
             )
-        return AnnotatedTune(chart, tuple(self.annotations), self.key, tuple(self.places))
+            if self.keys and not self.key:
+                raise CorpusError('a tune that marks its key areas needs a line "key: ..." for its own')
+            if self.keys:
+                read_keys(self.key)
+        return AnnotatedTune(chart, tuple(self.annotations), self.key, tuple(self.places), tuple(self.keys))
 
 
 def even_beats(count: int, length: float) -> list[float]:

@@ -13,7 +13,7 @@ _TITLE = re.compile(r"^[ \t]*(?:title[ \t]*:|Chords[ \t]+for\b)(.*)", re.MULTILI
 
 
 def check_corpus(text: str, source: str, grammar: Grammar) -> Iterator[JazzError | None]:
-    """For each tune, why it cannot be read or derived, or None if it can."""
+    """For each tune, why it cannot be read or derived, or None if it can. One with only keys need only be read."""
     starts = [match.start() for match in _TITLE.finditer(text)]
     lines = 0
     for start, end in pairwise([0, *starts[1:], len(text)]):
@@ -35,7 +35,8 @@ def _fault(text: str, source: str, grammar: Grammar) -> JazzError | None:
         return _with_title(error, text)
     try:
         for tune in tunes:
-            tune.in_terms_of(grammar).derive(grammar)
+            if tune.annotations:
+                tune.in_terms_of(grammar).derive(grammar)
     except CorpusError as error:  # a tune puts its own title in these
         return error
     except JazzError as error:

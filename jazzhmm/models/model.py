@@ -18,6 +18,8 @@ from jazzhmm.models.hmm.endings import Endings
 from jazzhmm.models.hmm.grammarless import Grammarless, placements
 from jazzhmm.models.hmm.parameters import Parameters
 from jazzhmm.models.hmm.supertagger import Supertagger
+from jazzhmm.models.keys.model import KeyModel
+from jazzhmm.models.keys.storage import packaged_keys
 from jazzhmm.models.priors import Priors, find_priors, grammar_to_train
 from jazzhmm.options import Learning, Smoothing
 
@@ -30,6 +32,7 @@ class Model:
     placement_counts    those of the grammarless model
     combinator_uses     how often the training tunes use each new combinator
     weights             those of the log-linear model
+    own_keys            its model of keys, unless that is the packaged one
     fitted_supertagger  tables that stand in place of those that the counts give; likewise `fitted_grammarless`
     warnings            what training had to say
     mismatches          how the grammar differs from the one that it was trained with; each analysis repeats these
@@ -42,13 +45,21 @@ class Model:
     weights: Weights | None
     smoothing: Smoothing
     grammar: Grammar
+    own_keys: KeyModel | None = None
     fitted_supertagger: Parameters | None = None
     fitted_grammarless: Parameters | None = None
     warnings: tuple[str, ...] = ()
     mismatches: tuple[str, ...] = ()
 
     @classmethod
-    def fit(cls, tunes: Sequence[Gold], grammar: Grammar, smoothing: Smoothing, learning: Learning | None) -> "Model":
+    def fit(
+        cls,
+        tunes: Sequence[Gold],
+        grammar: Grammar,
+        smoothing: Smoothing,
+        learning: Learning | None,
+        own_keys: KeyModel | None = None,
+    ) -> "Model":
         """With no `learning` it holds only the HMMs, which take no time to train."""
         from jazzhmm.models.crf.training import learn  # analysing needs none of what this imports
 
@@ -57,8 +68,16 @@ class Model:
         entries = Counts.of((tune.chart.chords, tune.entries) for tune in tunes)
         placed = Counts.of((t.chart.chords, [*map(str, placements(t.chart.chords, t.path))]) for t in tunes)
         combinators = Counter(name for tune in tunes for name in tune.new_combinators)
-        weights = learn(tunes, grammar_to_train(grammar, entries.uses, combinators), learning) if learning else None
-        return cls(entries, placed, tuple(sorted(combinators.items())), Endings.of(tunes), weights, smoothing, grammar)
+        weights = None
+        if learning:
+            trained = grammar_to_train(grammar, entries.uses, combinators)
+            weights = learn(tunes, trained, own_keys or packaged_keys(), learning)
+        uses = tuple(sorted(combinators.items()))
+        return cls(entries, placed, uses, Endings.of(tunes), weights, smoothing, grammar, own_keys)
+
+    @property
+    def keys(self) -> KeyModel:
+        return self.own_keys or packaged_keys()
 
     @cached_property
     def priors(self) -> Priors:
@@ -153,7 +172,16 @@ def train(
     smoothing: Smoothing | None = None,
     learning: Learning | None = None,
 ) -> Model:
-    """A model of annotated tunes, such as `load_corpus` gives. Its `warnings` name any that an edit has broken."""
-    loaded = load_grammar(grammar)
-    gold, warnings = training_gold(tunes, loaded)
-    return replace(Model.fit(gold, loaded, smoothing or Smoothing(), learning or Learning()), warnings=warnings)
+    """A model of annotated tunes, such as `load_corpus` gives. Its `warnings` name any that an edit has broken.
+
+    If any mark their key areas it gets a model of keys of its own, which learns from the packaged one's tunes too.
+    """
+    from jazzhmm.models.keys.training import train_keys
+
+    tunes, loaded, learning = list(tunes), load_grammar(grammar), learning or Learning()
+    gold, warnings = training_gold([tune for tune in tunes if tune.annotations], loaded)
+    if tunes and not gold:
+        raise CorpusError("these tunes have keys but no entries: train on some with entries too, such as bundled")
+    keyed = [tune for tune in tunes if tune.keys]
+    keys = train_keys(keyed, loaded.names.hearings, learning.seed) if keyed else None
+    return replace(Model.fit(gold, loaded, smoothing or Smoothing(), learning, keys), warnings=warnings)

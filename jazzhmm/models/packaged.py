@@ -1,4 +1,4 @@
-"""Rebuilds the packaged model: `python -m jazzhmm.models.packaged REFERENCE`."""
+"""Rebuilds the packaged models: `python -m jazzhmm.models.packaged REFERENCE`."""
 
 import sys
 from collections.abc import Sequence
@@ -9,6 +9,10 @@ from jazzhmm.ccg.grammar import load_grammar
 from jazzhmm.corpora import load_corpus
 from jazzhmm.corpora.annotated import AnnotatedTune
 from jazzhmm.corpora.gold import gold_analyses
+from jazzhmm.files import replacing
+from jazzhmm.models.archive import zipped
+from jazzhmm.models.keys.storage import key_arrays
+from jazzhmm.models.keys.training import train_keys
 from jazzhmm.models.model import Model, train
 from jazzhmm.models.storage import save_model
 from jazzhmm.options import Smoothing
@@ -21,5 +25,13 @@ def build(reference: Sequence[AnnotatedTune]) -> Model:
     return replace(hmms, weights=train([*reference, *load_corpus("bundled")]).weights)
 
 
+def rebuild_keys() -> None:
+    model = train_keys([], load_grammar().names.hearings)
+    with replacing(Path(__file__).with_name("keys.npz")) as stream:
+        stream.write(zipped(key_arrays(model)))
+
+
 if __name__ == "__main__":
-    save_model(build(load_corpus(*sys.argv[1:2] or ["reference"])), Path(__file__).with_name("jazz.npz"))
+    corpus = load_corpus(*sys.argv[1:2] or ["reference"])
+    rebuild_keys()  # first, since the log-linear model learns in the keys that this one finds
+    save_model(build(corpus), Path(__file__).with_name("jazz.npz"))

@@ -21,6 +21,7 @@ from jazzhmm.models.hmm.counts import EDGE, Counts
 from jazzhmm.models.hmm.endings import Endings
 from jazzhmm.models.hmm.grammarless import Placement
 from jazzhmm.models.hmm.parameters import TABLES, Parameters
+from jazzhmm.models.keys.storage import key_arrays, read_key_model
 from jazzhmm.models.migration import migrated
 from jazzhmm.models.model import Model
 from jazzhmm.models.observations import ALPHABET
@@ -81,6 +82,7 @@ def model_bytes(model: Model) -> bytes:
             "combinators": "\n".join(f"{name} {count}" for name, count in model.combinator_uses),
             "endings": [*model.endings.tops, *model.endings.qualities],
             **_weights_arrays(model.weights),
+            **(key_arrays(model.own_keys) if model.own_keys else {}),
             **_hmm_arrays("supertagger", model.entry_counts, fitted),
             **_hmm_arrays("grammarless", model.placement_counts, model.fitted("grammarless")),
         }
@@ -102,6 +104,7 @@ def read_model(data: bytes, name: str) -> Model:
             weights=_read_weights(arrays),
             smoothing=Smoothing(arrays.number("order"), arrays.number("cutoff")),
             grammar=packaged,
+            own_keys=read_key_model(arrays) if "keys_features" in arrays else None,
             fitted_supertagger=_read_fitted(arrays, "supertagger"),
             fitted_grammarless=_read_fitted(arrays, "grammarless"),
         )

@@ -7,6 +7,7 @@ from math import ceil
 
 from jazzhmm.errors import ChartError
 from jazzhmm.music.chords import Chord
+from jazzhmm.music.corrections import MAX_CORRECTIONS, Correction
 from jazzhmm.music.form import Bar, Form, Meter, Slot
 from jazzhmm.music.key import Key
 
@@ -71,6 +72,8 @@ class Chart:
     seconds        when each chord starts and ends, where the source says
     warnings       what the reader had to leave out or assume
     form           the reader's written form, if any; use `written_form`
+    sections       the index of each chord but the first that starts a section or a repeated passage
+    corrections    what its user has said of its keys and numerals; a later one overrules an earlier
     """
 
     chords: tuple[Chord, ...]
@@ -84,6 +87,8 @@ class Chart:
     seconds: tuple[tuple[float, float], ...] = ()
     warnings: tuple[str, ...] = field(default=(), compare=False)
     form: Form | None = field(default=None, compare=False, repr=False)
+    sections: tuple[int, ...] = field(default=(), compare=False)
+    corrections: tuple[Correction, ...] = ()
 
     def __post_init__(self) -> None:
         if all(chord.root is None for chord in self.chords):
@@ -96,6 +101,8 @@ class Chart:
             raise ChartError(f"a bar must have from 1 to {MAX_BEATS_PER_BAR} beats")
         if self.start + sum(self.durations) > MAX_BARS * min(lengths):
             raise ChartError(f"more than the limit of {MAX_BARS:,} bars in one tune")
+        if len(self.corrections) > MAX_CORRECTIONS:
+            raise ChartError(f"more than the limit of {MAX_CORRECTIONS:,} corrections in one tune")
 
     @property
     def sounding(self) -> list[int]:
@@ -109,6 +116,10 @@ class Chart:
         for bar in count(1):
             length = changes.get(bar, length)
             yield length
+
+    def length_in_bars(self) -> int:
+        end = self.start + sum(self.durations) - SLACK
+        return next(number for number, time in enumerate(accumulate(self.bar_lengths()), 1) if time >= end)
 
     def positions(self) -> Iterator[tuple[int, float]]:
         """The bar and beat at which each chord starts, both counted from 1."""

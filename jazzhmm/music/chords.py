@@ -21,6 +21,11 @@ class Chord:
     extensions: tuple[str, ...] = ()
     written: str = field(default="", compare=False)
 
+    @property
+    def inversion(self) -> int:
+        """The semitones from its root up to its bass."""
+        return 0 if self.bass is None or self.root is None else (self.bass - self.root) % 12
+
 
 NO_CHORD = Chord("N.C.", None, "none")
 TYPES = {quality: number for number, quality in enumerate((*QUALITIES, NO_CHORD.quality))}

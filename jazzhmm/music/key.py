@@ -7,6 +7,7 @@ from jazzhmm.errors import ChartError, quoted
 from jazzhmm.music.pitch import NOTE_NAMES, fifths, note_at, pitch_class
 
 MAJOR, MINOR = "major", "minor"
+KEY_NOTES = {MAJOR: frozenset({0, 2, 4, 5, 7, 9, 11}), MINOR: frozenset({0, 2, 3, 5, 7, 8, 10})}  # above the tonic
 
 _KEY = re.compile(
     r"([A-Ha-h])(?:[ -]?([#♯b♭]|(?i:flat|sharp)))?[ :]*(?:(M|(?i:maj|major))|(m|-|(?i:mi|min|minor)))?\.?"
@@ -21,6 +22,10 @@ class Key(NamedTuple):
 
     def __str__(self) -> str:
         return f"{NOTE_NAMES[self.tonic]} {self.mode}"
+
+
+KEYS = tuple(Key(tonic, mode) for mode in (MAJOR, MINOR) for tonic in range(12))
+KEY_NUMBERS = {key: number for number, key in enumerate(KEYS)}
 
 
 def read_key(text: str) -> Key:

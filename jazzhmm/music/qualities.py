@@ -45,6 +45,9 @@ TABLE = (
 )  # fmt: skip
 
 QUALITIES = tuple(quality.name for quality in TABLE)
+FAMILY_OF = {quality.name: quality.family for quality in TABLE}
+FAMILIES = tuple(dict.fromkeys(quality.family for quality in TABLE))
+GROUPS = tuple(dict.fromkeys(quality.group for family in FAMILIES for quality in TABLE if quality.family == family))
 SUFFIXES = {quality.name: quality.suffix for quality in TABLE}
 
 

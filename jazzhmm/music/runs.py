@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 from jazzhmm.music.chart import MAX_BEATS_PER_BAR, Chart
 from jazzhmm.music.chords import TYPES, Chord
 
+COLOURS = 5
+_COLOURS = {"6": 1, "#11": 3, "#4": 3, "b5": 3} | dict.fromkeys(("b9", "#9", "b13", "b6", "#5", "alt"), 4)
+
 
 class Runs(NamedTuple):
     """A chord for each run of the same root and quality, and the index in the chart where each begins."""
@@ -44,6 +47,11 @@ class Runs(NamedTuple):
         while chart.chords[last].root is None:
             last -= 1
         return last
+
+
+def colour_of(chord: Chord) -> int:
+    """The kind of its extensions: 0 for none, 1 a sixth, 2 natural tensions, 3 a raised eleventh and 4 altered ones."""
+    return max([_COLOURS.get(extension, 2) for extension in chord.extensions]) if chord.extensions else 0
 
 
 class Outline(NamedTuple):

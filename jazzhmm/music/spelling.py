@@ -20,7 +20,7 @@ _TO_ASCII = str.maketrans(
 _NOTE = r"[A-Ga-g](?:##?|b(?!ass)b?)?"  # as in readers/symbols.lark: `Cbass` is on C
 _ROOT = re.compile(rf"\(?({_NOTE})")
 _BASS = re.compile(rf"/({_NOTE})♮?\)?$")
-_PLAIN = range(-6, 11)  # Gb to A#: the names with no double accidental that are not Cb, Fb, E# or B#
+PLAIN = range(-6, 11)  # Gb to A#: the names with no double accidental that are not Cb, Fb, E# or B#
 
 
 class Spelling(NamedTuple):
@@ -59,6 +59,12 @@ def _name(pitch: int | None, written: str) -> str:
     return written if written and pitch_class(written) == pitch else NOTE_NAMES[pitch]
 
 
+def plain_name(note: str, steps: int) -> str:
+    """The note so many fifths from another, by its usual name if it would be one such as Cb or E#."""
+    place = fifths(note) + steps
+    return note_at(place) if place in PLAIN else NOTE_NAMES[7 * place % 12]
+
+
 @cache
 def spellings(key: Key) -> dict[int, Spelling]:
     """The one or two ways to write a key, by their signatures. The plainer is first."""
@@ -90,7 +96,7 @@ def _notes(tonic: str, signature: int) -> tuple[str, ...]:
     scale = range(signature - 1, signature + 6)
     notes = {}
     for place in range(fifths(tonic) - 5, fifths(tonic) + 7):
-        if place not in _PLAIN and place not in scale:
+        if place not in PLAIN and place not in scale:
             place += 12 if place < 0 else -12
         notes[7 * place % 12] = note_at(place)
     return tuple(notes[pitch] for pitch in range(12))

@@ -121,12 +121,23 @@ def tones_of(quality: str, extensions: Iterable[str]) -> set[str]:
     return tones
 
 
+@lru_cache(maxsize=1024)
+def intervals_of(quality: str, extensions: tuple[str, ...]) -> frozenset[int]:
+    """A chord's notes as semitones above its root, with the root."""
+    return frozenset({0, *map(interval, tones_of(quality, extensions))})
+
+
 # 3. From tones to a quality and extensions
 
 _QUALITY_WITH = {tones: quality for quality, tones in TONES.items()}
 _FLAT_FIVE_TRIAD = frozenset({"3", "b5"})
 _BY_INTERVAL = ("1", "b9", "9", "b3", "3", "11", "#11", "5", "b13", "13", "b7", "7")
 _COLOURS = frozenset({"b5", "#5", "2", "4", "#4", "b6", "6", "b9", "9", "#9", "11", "#11", "b13", "13"})
+
+
+def tension_at(semitones: int) -> str:
+    """The extension that lies so far above the root of a dominant chord."""
+    return {3: "#9", 11: "maj7"}.get(semitones, _BY_INTERVAL[semitones])
 
 
 def from_tones(given: Iterable[str]) -> Kind:

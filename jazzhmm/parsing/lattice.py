@@ -105,6 +105,11 @@ class Lattice:
         columns, fitting = _columns(grammar, self.entries)
         possible = (self.probabilities > 0) & (self.scores > -np.inf)
         offered = fitting[[TYPES[chord.quality] for chord in self.chords]] & possible[:, columns]
+        if grammar.narrow_classes:
+            classes = [entry.chords for entry in grammar.entries.values()]
+            offered &= np.array([[chord in each for each in classes] for chord in self.chords])[
+                :, grammar.lexical.owners
+            ]
         return Offers(np.array([chord.root or 0 for chord in self.chords]), columns, offered)
 
     def stretch(self, start: int, stop: int) -> "Lattice":

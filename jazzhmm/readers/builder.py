@@ -7,6 +7,7 @@ from typing import Any
 from jazzhmm.errors import ChartError
 from jazzhmm.music.chart import SLACK, Chart, check_length, tidy
 from jazzhmm.music.chords import Chord
+from jazzhmm.music.corrections import Correction
 from jazzhmm.music.form import Bar, Form, Meter, Slot
 from jazzhmm.music.key import Key
 from jazzhmm.readers.repeats import Repeats
@@ -26,6 +27,7 @@ class ChartBuilder:
         self.meter = Meter()
         self.key: Key | None = None
         self.signature: int | None = None
+        self.corrections: list[Correction] = []
         self.bars: list[Bar] = []
         self.next_marks: dict[str, Any] = {}
         self._warnings: list[str] = []
@@ -91,6 +93,8 @@ class ChartBuilder:
             self.signature,
             warnings=tuple(self._warnings),
             form=Form(tuple(self.bars), order, tuple(played.origins)),
+            sections=tuple(played.sections),
+            corrections=tuple(self.corrections),
         )
 
     def _settle_coda_signs(self) -> None:
@@ -146,6 +150,7 @@ class _Played:
         self.chords: list[Chord] = []
         self.durations: list[float] = []
         self.origins: list[tuple[int, int]] = []
+        self.sections: list[int] = []
         self.start: float = 0
         self._lengths: list[float] = []
         self._room: float = 0  # the beats that the last bar lacks
@@ -169,6 +174,8 @@ class _Played:
             self._lengths.append(length)
             self._room = lacking
 
+        if self.chords and (bar.section or bar.opens):
+            self.sections.append(len(self.chords))
         for number, (chord, beats, held) in enumerate(bar.slots):
             if chord is None and not self.chords:
                 self.start += beats

@@ -7,6 +7,7 @@ from jazzhmm.errors import ChartError
 from jazzhmm.music.key import read_key, read_signature
 from jazzhmm.readers.bars import time_signature
 from jazzhmm.readers.builder import ChartBuilder
+from jazzhmm.readers.corrections import read_corrections
 
 _HEADER = re.compile(r"([^\W\d][\w .]{0,30}?)\s*[:=][\s,;]*(.*)")
 _NEXT_HEADER = re.compile(r"(?i)(?<=[\s,;|])(?=(?:key|time|meter|metre|tempo|style)\b[a-z .]{0,12}[:=])")
@@ -20,6 +21,7 @@ _NAMES = {
     "signature": ".*key ?_?sig.*",
     "key": "key|concert key|tonality|tonart|tom|tonalit[éeà]",
     "meter": "time ?_?sig.*|time|meter|metre|beats.*",
+    "corrections": "correct(ions?)?",
     "other": ".*key.*|form|structure|transpos.*|capo|tuning|compos.*|artist|author|.*by|album|style|tempo|bars|notes?"
     "|chords used|instrument|source",
 }
@@ -45,6 +47,8 @@ def declare(builder: ChartBuilder, name: str, value: str) -> None:
     """Apply a header. The first key stands; a meter holds from here on."""
     if name == "prose":
         declare_from_prose(builder, value)
+    elif name == "corrections":
+        builder.corrections += read_corrections(value)
     elif name == "meter" and value and not re.fullmatch(r"\d+:\d\d", value):  # the latter is a running time
         meter = _METER.search(value)
         builder.meter = time_signature(meter[0] if meter else value)

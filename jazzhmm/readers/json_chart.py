@@ -17,6 +17,7 @@ from jazzhmm.music.chart import Chart, check_length, tidy, times_at
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.key import Key, read_key
 from jazzhmm.music.pitch import NOTE_NAMES
+from jazzhmm.readers.corrections import read_corrections
 from jazzhmm.readers.symbols import read_chord
 from jazzhmm.readers.tune import chord_error
 from jazzhmm.version import CHART_FORMAT
@@ -57,6 +58,7 @@ class _ChartFields(_Fields):
     beats_per_bar: Annotated[int, _whole(1)] = 4
     meters: Annotated[tuple[Any, ...], Meta(description='a list such as [{"bar": 9, "beats": 3}]')] = ()
     start: Annotated[float, _number(0)] = 0
+    corrections: Annotated[tuple[str, ...], Meta(description='a list such as ["21-23=C", "2=V7/III"]')] = ()
 
 
 class _SignatureFields(_Fields):
@@ -121,6 +123,8 @@ def read_chart(item: Any) -> Chart:
         key=_declared_key(item),
         signature=_signature(item),
         seconds=_seconds(fields.chords),
+        sections=_sections(item),
+        corrections=tuple(read_corrections(fields.corrections)),
     )
     if any("duration" not in each and each.keys() & {"bar", "beat", "measure"} for each in fields.chords):
         return _placed(chart, fields.chords)
@@ -223,6 +227,14 @@ def _signature(item: dict[str, Any]) -> int | None:
     if not isinstance(item.get("key_signature"), int):
         return None
     return _checked(item, _SignatureFields).key_signature
+
+
+def _sections(item: dict[str, Any]) -> tuple[int, ...]:
+    """They are read only where they are indices, since other programs put names or objects there."""
+    try:
+        return convert(item.get("sections", ()), tuple[int, ...])
+    except ValidationError:
+        return ()
 
 
 def _seconds(chords: list[dict[str, Any]]) -> _Seconds:

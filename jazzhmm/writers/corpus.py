@@ -12,6 +12,7 @@ from jazzhmm.music.chart import Chart, barred, tidy
 from jazzhmm.music.chords import NO_CHORD
 from jazzhmm.music.form import Slot
 from jazzhmm.writers.omission import Omission
+from jazzhmm.writers.remarks import short_key_name
 from jazzhmm.writers.terminal import printable
 
 BARS_IN_A_ROW = 4
@@ -21,11 +22,12 @@ class _Bar(NamedTuple):
     length: float
     chords: str
     entries: str
+    opens: bool  # a section
 
 
 def write_corpus(analyses: Iterable[Analysis]) -> Iterator[str]:
     """A tune that the format cannot hold is left out, with a comment that gives the cause."""
-    yield "# Drafted by jazzhmm. Correct the entries, then run `jazzhmm corpus check` on this file.\n"
+    yield "# Drafted by jazzhmm. Correct the entries and the keys, then run `jazzhmm corpus check` on this file.\n"
     for number, analysis in enumerate(analyses, 1):
         title = re.sub(r"#(?: |$)", "#", printable(" ".join(analysis.chart.title.split()))) or f"Tune {number}"
         try:
@@ -36,18 +38,21 @@ def write_corpus(analyses: Iterable[Analysis]) -> Iterator[str]:
 
 
 def _sheet(analysis: Analysis, title: str) -> str:
-    chart, reading = analysis.chart, analysis.reading
+    chart, reading = analysis.heard, analysis.reading
     if not reading:
         raise CorpusError("it has no parse, so its chords have no entries")
     length: float = chart.beats_per_bar
     lines = [f"title: {title}", f"key: {analysis.explanation.key_name}", f"meter: {length}"]
     rows: list[list[_Bar]] = []
-    for bar in _bars(chart, dict(zip(analysis.runs.starts, _labels(reading), strict=True))):
-        if not rows or len(rows[-1]) == BARS_IN_A_ROW or bar.length != rows[-1][0].length:
+    marks = {area.start: f"[{short_key_name(analysis, area.key)}]" for area in analysis.explanation.areas}
+    for bar in _bars(chart, dict(zip(analysis.runs.starts, _labels(reading), strict=True)), marks):
+        if not rows or len(rows[-1]) == BARS_IN_A_ROW or bar.length != rows[-1][0].length or bar.opens:
             rows.append([])
         rows[-1].append(bar)
     for row in rows:
         lines.append("")
+        if row[0].opens:
+            lines.append("section:")
         if row[0].length != length:
             lines.append(f"meter: {_number(row[0].length)}")
         lines.append(f"| {' | '.join(bar.chords for bar in row)} |")
@@ -69,24 +74,32 @@ def _labels(reading: Reading) -> Iterator[str]:
         opened = opens
 
 
-def _bars(chart: Chart, labels: dict[int, str]) -> Iterator[_Bar]:
-    """`labels` goes by the first chord of each run. The time before a pickup is a no-chord."""
+def _bars(chart: Chart, labels: dict[int, str], marks: dict[int, str]) -> Iterator[_Bar]:
+    """`labels` goes by the first chord of each run, and `marks` by that of each key area.
+
+    The time before a pickup is a no-chord.
+    """
     lead_in = [Slot(NO_CHORD, chart.start)] if chart.start else []
     slots = [*lead_in, *map(Slot, chart.chords, chart.durations)]
-    index, last = -1 - len(lead_in), None
+    index, last, sections = -1 - len(lead_in), None, set(chart.sections)
     for bar, length in zip(barred(slots, chart.bar_lengths()), chart.bar_lengths(), strict=False):
         even = [slot.beats for slot in bar] == [*map(tidy, even_beats(len(bar), length))]
-        columns = []
+        columns: list[tuple[str, str]] = []
+        opens = False
         for chord, beats, held in bar:
             if not held:
                 index += 1
+                opens |= index in sections and not columns
+                if index in marks:
+                    columns.append((marks[index], ""))
             label = "%" if held else labels.get(index, "%")
             same = label == "%" and chord == last != NO_CHORD
             symbol = "%" if same or chord is None else chord.symbol.replace(" ", "")
             columns.append((symbol if even else f"{symbol}*{_number(beats)}", label))
             last = chord
         padded = ([cell.ljust(max(map(len, column))) for cell in column] for column in columns)
-        yield _Bar(length, *map(" ".join, zip(*padded, strict=True)))
+        chords, entries = map(" ".join, zip(*padded, strict=True))
+        yield _Bar(length, chords, entries, opens)
 
 
 def _number(beats: float) -> str:

@@ -12,7 +12,7 @@ from jazzhmm.writers.terminal import printable
 # The title comes first, where its quotes also hold in a spreadsheet that splits rows at semicolons.
 _COLUMNS = (
     "title,tune,chord,bar,beat,duration,symbol,root,bass,quality,tune_key,key,numeral,role,scale,"
-    "category,function,x,y,resolves_to,confidence,source"
+    "category,function,x,y,resolves_to,confidence,source,device,scale_notes,certainty,doubtful"
 )
 _CONFIDENCE_DIGITS = 4
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
@@ -54,10 +54,12 @@ def _rows(analysis: Analysis, number: int) -> Iterator[tuple[object, ...]]:
         chord = record.chord
         x, y, function, _ = record.path_point or _NO_POINT
         confidence = None if record.confidence is None else round(record.confidence, _CONFIDENCE_DIGITS)
+        certainty = None if record.certainty is None else round(record.certainty, _CONFIDENCE_DIGITS)
         yield (
             title, number, index, record.bar, record.beat, record.duration, _cell(chord.symbol), chord.root, chord.bass,
             chord.quality, tune_key, record.key_name, record.numeral, _cell(record.role), record.scale, record.category,
-            function, x, y, record.resolves_to, confidence, analysis.source,
+            function, x, y, record.resolves_to, confidence, analysis.source, record.device and _cell(record.device),
+            " ".join(record.scale_names), certainty, int(record.doubtful),
         )  # fmt: skip
 
 

@@ -49,6 +49,9 @@ def write_inventory(grammar: Grammar, tunes: Sequence[AnnotatedTune], corpus: st
     ):
         if rows:
             lines += "", *table([[noun, "uses", "tunes", *columns, "description"], *rows], right=(1, 2))
+    if rules := grammar.naming.rules:
+        rows = [[rule.name, f"{rule.head}/x" if rule.head else "degree", rule.device, rule.role] for rule in rules]
+        lines += "", *table([["naming rule", "numeral", "device", "role"], *rows])
     return (f"{line}\n" for line in lines)
 
 

@@ -37,7 +37,7 @@ def write_jams(analysis: Analysis) -> Iterator[str]:
         when = _when(start, end)
         chords.append(_observation(when, harte(record.chord)))
         if record.numeral:
-            numerals.append(_observation(when, record.numeral, record.confidence))
+            numerals.append(_observation(when, record.numeral, record.certainty))
         if record.function:
             functions.append(_observation(when, record.function, record.confidence))
 

@@ -19,7 +19,7 @@ from jazzhmm.writers.drawing.pen import Tile, engraved, stylesheet
 from jazzhmm.writers.drawing.sheet import draw_sheet
 from jazzhmm.writers.drawing.tree import draw_tree
 from jazzhmm.writers.drawing.written import Written, subtitle, title, without_repeats
-from jazzhmm.writers.remarks import differences, other_role, worth_a_note
+from jazzhmm.writers.remarks import differences, note, parsed_role, worth_a_note
 from jazzhmm.writers.templates import asset, template
 
 _UNPACKED = 8  # tunes that can be read without scripts
@@ -85,7 +85,7 @@ def _notes(written: Written) -> list[str]:
     lines = []
     for index in without_repeats(worth_a_note(written.analysis), records, written.homes):
         record = records[index]
-        lines.append(engraved(f"Bar {record.bar}, {record.chord.symbol}: {record.role}"))
+        lines.append(engraved(f"Bar {record.bar}, {record.chord.symbol}: {note(record)}"))
     return lines
 
 
@@ -96,7 +96,7 @@ def _other_reading(written: Written, other: Analysis) -> str:
     parts = []
     for index in indices[:_DIFFERENCES]:
         record = other.chords[index]
-        words = engraved(f"bar {record.bar}, {record.chord.symbol}: {other_role(best.chords[index], record)}")
+        words = engraved(f"bar {record.bar}, {record.chord.symbol}: {parsed_role(other, record)}")
         parts.append(f"{words} [{record.category}]")
     if len(indices) > _DIFFERENCES:
         parts.append("and more")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from jazzhmm.analysis.record import DOUBTFUL
 from jazzhmm.analysis.result import Analysis
-from jazzhmm.writers.remarks import differences, other_role, worth_a_note
+from jazzhmm.writers.remarks import differences, key_names, note, parsed_role, worth_a_note
 from jazzhmm.writers.terminal import View
 from jazzhmm.writers.terminal.grid import grid
 
@@ -24,10 +24,12 @@ def _lines(analysis: Analysis, view: View) -> list[str]:
     lines = []
     if analysis.chart.title:
         lines += view.heading(analysis.chart.title)
-    lines += view.wrapped(f"Key: {analysis.explanation.key_name}{_SOURCES[analysis.source]}")
+    lines += view.wrapped(f"Key: {key_names(analysis)}{_SOURCES[analysis.source]}")
+    if analysis.chart.corrections:
+        lines += view.wrapped(f"Corrections: {', '.join(map(str, analysis.chart.corrections))}")
     lines += grid(analysis, view)
     if any(record.doubtful for record in analysis.chords):
-        lines += ["", *view.wrapped(f"? marks a reading that is less than {DOUBTFUL:.0%} sure.")]
+        lines += ["", *view.wrapped(f"? marks a key or a name that is less than {DOUBTFUL:.0%} sure.")]
     if "roles" not in view.show:
         lines += _notes(analysis, view)
     if view.show:
@@ -43,19 +45,16 @@ def _notes(analysis: Analysis, view: View) -> list[str]:
     records = [analysis.chords[index] for index in worth_a_note(analysis)]
     if not records:
         return []
-    return ["", *view.listed([f"bar {record.bar}", record.chord.symbol, record.role] for record in records)]
+    return ["", *view.listed([f"bar {record.bar}", record.chord.symbol, note(record)] for record in records)]
 
 
 def _other_reading(best: Analysis, other: Analysis, number: int, view: View) -> list[str]:
     """A heading, and a row for each chord on which it differs from the best."""
-    heading = f"Reading {number}"
-    if other.explanation.key != best.explanation.key:
-        heading += f", in {other.explanation.key_name}"
-    heading += f" (probability {other.probability or 0:.2g} against {best.probability or 0:.2g})"
+    heading = f"Reading {number} (probability {other.probability or 0:.2g} against {best.probability or 0:.2g})"
 
     rows = []
     for index in differences(best, other):
         record = other.chords[index]
-        words = f"{other_role(best.chords[index], record)} [{record.category}]"
+        words = f"{parsed_role(other, record)} [{record.category}]"
         rows.append([f"bar {record.bar}", record.chord.symbol, record.numeral or "", words])
     return ["", *view.heading(heading), *view.listed(rows)]

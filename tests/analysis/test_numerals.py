@@ -1,16 +1,9 @@
-import re
-
 import pytest
-from support import TWO_STEPS, closed, edited
+from support import TWO_STEPS, closed, edited, moved
 
 import jazzhmm
 from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.music.key import Key
-from jazzhmm.music.pitch import NOTE_NAMES, pitch_class
-
-
-def moved(chords, semitones):
-    return re.sub("[A-G][b#]?", lambda root: NOTE_NAMES[(pitch_class(root[0]) + semitones) % 12], chords)
 
 
 def column(chords, name, *system, **settings):
@@ -31,6 +24,7 @@ def column(chords, name, *system, **settings):
         ("Cmaj7 | D7 | Dm7 | G7 | Cmaj7", "Imaj7 V7/V IIm7 V7 Imaj7"),
         ("Cmaj7 | Fm7 Bb7 | Em7 A7 | Dm7 G7 | Cmaj7", "Imaj7 IVm7 bVII7 IIIm7 V7/II IIm7 V7 Imaj7"),
         ("C | D | G | C", "I V/V V I"),
+        ("C | Csus2 | F | Gsus4 G", "I Isus2 IV Vsus4 V"),
         ("Dm7 G7", "IIm7 V7"),
         ("Dm7 G7 | Dm7 G7", "IIm7 V7 IIm7 V7"),
         ("Dm7 | G7 | Dm7 | G7", "IIm7 V7 IIm7 V7"),
@@ -50,41 +44,30 @@ def test_numerals_in_all_twelve_keys(chords, numerals):
     [
         ("Cmaj7 | Dm7 Db7 | Cmaj7", 2, "tritone substitute for G7, resolves to Cmaj7 in bar 3", "Db Lydian dominant"),
         ("Cmaj7 | Dm7 Db7 | Cmaj7", 0, "tonic", "C Ionian"),
-        ("C | A7 | Dm7 G7 | C", 1, "secondary dominant, resolves to Dm7 in bar 3", "A Mixolydian b13"),
+        ("C | A7 | Dm7 G7 | C", 1, "secondary dominant: the V of II, resolves to Dm7 in bar 3", "A Mixolydian b13"),
         ("Dm7b5 G7 | Cm6", 1, "dominant, resolves to Cm6 in bar 2", "G Phrygian dominant"),
         ("Dm7b5 G7 | Cm6", 2, "tonic", "C melodic minor"),
         ("F#m7 B7alt", 1, "dominant, left open, awaiting E", "B altered"),
-        ("C | Gm7 C7 | Fmaj7 | % | Dm7 G7 | C", 3, "temporary tonic", "F Lydian"),
+        ("C | Gm7 C7 | Fmaj7 | % | Dm7 G7 | C", 3, "subdominant function", "F Lydian"),
+        ("C | Am7 | F | G7 | C", 1, "tonic function", "A Aeolian"),
+        ("C | F | G7 | Am7 | F | C", 2, "dominant, resolves deceptively to Am7 in bar 4 instead of C", "G Mixolydian"),
+        (
+            "C | D7 | Dm7 | G7 | C",
+            1,
+            "secondary dominant: the V of V, resolves to G7 in bar 4 (delayed)",
+            "D Mixolydian",
+        ),
+        ("C | B7 | Dm7 | G7 | C", 1, "secondary dominant: the V of III, does not go on to E", "B Phrygian dominant"),
+        ("C | Dm7 | F/G | C", 2, "dominant, heard as G9sus4, resolves to C in bar 4", "G Mixolydian"),
+        ("C | F/A | G7 | C", 1, "subdominant function, with its third in the bass", "F Lydian"),
+        ("C | F/C | C | G7", 1, "subdominant function, over a pedal on C", "F Lydian"),
+        ("C | Csus2 | F | G7", 1, "a chord of the key, with its third suspended", "C Ionian"),
+        ("Dm7b5 G7 | Cm | Db/F | G7", 2, "tonic", "C Aeolian"),
         ("C | N.C. | G7 | C", 1, "no chord", None),
     ],
 )
 def test_roles_and_scales(chords, index, role, scale):
     assert (column(chords, "role")[index], column(chords, "scale")[index]) == (role, scale)
-
-
-@pytest.mark.parametrize(
-    ("chords", "entries", "index", "expected"),
-    [
-        ("Eb7 Dm7 Db7 Gb", "Dom Tri Dom Ton", 0, "subV7/II; tritone substitute for A7; Eb Lydian dominant; True"),
-        ("A7 Dm7 Db7 Gb", "Tri Tri Dom Ton", 0, "V7/II; secondary dominant; A Mixolydian b13; False"),
-        ("Fm7 Bb7 Em7 A7 Dm", "Tri Rep Dom Dom Ton", 0, "IVm7; II of a II-V; F Dorian; False"),
-        ("Bb7 Em7 A7 Dm", "Rep Dom Dom Ton", 0, "bVII7; backdoor dominant, standing for E7; Bb Lydian dominant; True"),
-        ("Abm7 Db7 C", "Tri Tri Ton", 0, "bVIm7; II of a II-V (tritone substitute for Dm7); Ab Dorian; True"),
-        ("Dm7 G7 Am7", "Back Back Ton", 0, "IIm7; II of a II-V; D Dorian; False"),
-        ("Dm7 G7 Am7", "Back Back Ton", 1, "V7; dominant in a deceptive cadence; G Mixolydian; False"),
-        ("Ebdim7 Dm", "Tri Ton", 0, "bIIIdim7; passing diminished chord; Eb whole-half diminished; False"),
-        ("Cmaj7 F7 Em", "Tri Tri Ton", 0, "Imaj7; tonic chord in passing; C Ionian; False"),
-        ("Fmaj7 E7 Am", "Tri Dom Ton", 0, "IVmaj7; diatonic approach; F Lydian; False"),
-        ("Abmaj7 G7 C", "Tri Dom Ton", 0, "bVImaj7; chromatic approach, standing for D7; Ab Lydian; True"),
-        ("Em7 Dm9", "Colour-IIf Ton", 0, "IIIm7; II chord colouring the Dm9 that follows; E Phrygian; False"),
-        ("Dm7 C6", "Colour-IIf Ton", 0, "IIm7; II chord colouring the tonic that follows; D Dorian; False"),
-    ],
-)
-def test_numeral_role_scale_and_flag_agree(chords, entries, index, expected):
-    short = {"Tri": "Dom-tritone", "Back": "Dom-backdoor", "Rep": "Dom-tritone-Rep"}
-    pins = {place: short.get(entry, entry) for place, entry in enumerate(entries.split(), 1)}
-    said = jazzhmm.analyse(f"C | {chords} | C", pins=pins, key="C").explanation.comments[index + 1]
-    assert f"{said.numeral}; {said.role.split(', resolves')[0]}; {said.scale}; {said.substitute}" == expected
 
 
 def test_delays_turnarounds_and_two_fives():
@@ -93,9 +76,10 @@ def test_delays_turnarounds_and_two_fives():
     def marked(name):
         return [index for index, comment in enumerate(explanation.comments) if getattr(comment, name)]
 
-    assert (marked("delayed"), marked("substitute"), marked("turnaround")) == ([2], [7], [9, 10, 11])
+    assert (marked("delayed"), marked("substitute"), marked("turnaround")) == ([], [7], [9, 10, 11])
+    assert marked("deceptive") == [2]
+    assert [comment.target for comment in explanation.comments] == [None, 2, None, 4, 5, 7, 7, 8, None, 10, 0, 0]
     assert explanation.two_fives == ((1, 2), (3, 4), (5, 7), (9, 11))
-    assert explanation.comments[2].role.endswith("resolves to Cmaj7 in bar 6 (delayed)")
     assert explanation.comments[11].role.endswith("resolves to Cmaj7 in bar 1 (turnaround)")
     assert explanation.implied_target == 0
 
@@ -103,28 +87,61 @@ def test_delays_turnarounds_and_two_fives():
 def test_a_new_entry_gets_its_numeral_and_its_own_words():
     grammar = edited(new=TWO_STEPS + 'entry Slip on dom "side-slip" bV:D /c VII:T : λx. leftonto(x)\n')
     for chords, entry, numeral, role in (
-        ("Cmaj7 | Db7 | Cmaj7", "Slip", "subV7", "side-slip, standing for G7, resolves to Cmaj7 in bar 3"),
-        ("Cmaj7 | G7sus4 | Cmaj7", "Sus", "V7sus4", "a suspended dominant, standing for a whole II-V, resolves to C"),
+        ("Cmaj7 | Db7 | Cmaj7", "Slip", "subV7", "side-slip; tritone substitute for G7, resolves to Cmaj7 in bar 3"),
+        (
+            "Cmaj7 | G7sus4 | Cmaj7",
+            "Sus",
+            "V7sus4",
+            "a suspended dominant, standing for a whole II-V; dominant",
+        ),
     ):
         comment = jazzhmm.analyse(chords, grammar=grammar, pins={1: entry}).explanation.comments[1]
         assert (comment.numeral, comment.role.startswith(role)) == (numeral, True)
 
 
+def test_an_entry_that_is_described_anew_shows_its_description():
+    grammar = edited('"backdoor substitute"', '"through the back"')
+    assert column("C | Bb7 | C", "role", grammar=grammar, pins={1: "Dom-backdoor"})[1].startswith("through the back; ")
+
+
 def test_without_a_parse():
     chords = "Cmaj7 | A7 | Dm7 G7 | Cmaj7"
-    assert column(chords, "numeral", "grammarless") == ["Imaj7", "V7/II", "IIm7", "V7", "Imaj7"]
-    assert not any("resolves" in role for role in column(chords, "role", "grammarless"))
-    unparsed = jazzhmm.analyse(f"{chords} | F#dim7", "parser", grammar=parse_grammar(closed()))
+    assert column(chords, "role", "grammarless") == column(chords, "role")
+    unparsed = jazzhmm.analyse(f"{chords} | G7", "parser", grammar=parse_grammar(closed()), pins={5: "D"})
     assert (unparsed.source, unparsed.explanation.key) == ("none", Key(0))
-    assert [comment.numeral for comment in unparsed.explanation.comments][1::4] == ["VI7", "#IVdim7"]
-    assert {(comment.role, comment.point) for comment in unparsed.explanation.comments} == {("not analysed", None)}
+    assert [(comment.numeral, comment.point) for comment in unparsed.chords][1::4] == [("V7/II", None), ("V7", None)]
 
 
-def test_other_readings_have_their_own_numerals():
-    analysis = jazzhmm.analyse("Cmaj7 | Bm7b5 E7 | Am7 | D7 | Dm7 G7", top=20)
+def test_other_readings_are_in_the_same_keys_and_may_have_other_names():
+    analysis = jazzhmm.analyse("C7 | F7 | C7 | G7", top=20)
+    assert {other.explanation.areas for other in analysis.alternatives} == {analysis.explanation.areas}
     found = analysis.to_dict()["alternatives"]
-    assert [other["chords"][3]["role"] for other in found] == [
-        other.explanation.comments[3].role for other in analysis.alternatives
+    assert {other["chords"][0]["numeral"] for other in found} == {"I7", "V7/IV"}
+
+
+def test_each_modal_plateau_has_its_own_mode():
+    records = jazzhmm.analyse("Dm7 " * 16 + "Ebm7 " * 8 + "Dm7 " * 8).chords
+    assert [(record.device, record.scale) for record in records[8::8]] == [
+        ("modal", f"{root} Dorian") for root in ("D", "Eb", "D")
     ]
-    assert len({other["chords"][3]["role"] for other in found}) > 1
-    assert [Key(**other["key"]) for other in found] == [other.explanation.key for other in analysis.alternatives]
+
+
+def test_a_pivot_has_a_numeral_in_each_key():
+    chords = "Cmaj7 | Dm7 G7 | Cmaj7 | Am7 D7 | Gmaj7 | Am7 D7 | Gmaj7"
+    analysis = jazzhmm.analyse(chords, corrections=["1-3=C", "4-7=G"])
+    (pivot,) = (record for record in analysis.chords if record.pivot)
+    assert (pivot.bar, pivot.numeral, str(pivot.pivot)) == (4, "IIm7", "VIm7 in C major (related two)")
+    assert pivot.role.endswith("; a pivot chord, which is VIm7 in C major")
+    assert "C: VIm7" in jazzhmm.render(analysis, "svg-sheet")
+    direct = jazzhmm.analyse("Cmaj7 | G7 | Emaj7 | B7", corrections=["1-2=C", "3-4=E"])
+    assert not any(record.pivot for record in direct.chords)
+
+
+def test_a_doubtful_chord_says_what_else_it_may_be(bundled):
+    records = [record for tune in bundled[::2] for record in jazzhmm.analyse(tune.chart).chords]
+    marked = [record for record in records if record.doubtful]
+    assert 0 < len(marked) < 0.08 * len(records)
+    for record in marked:
+        shown = record.key, record.numeral, record.device
+        assert record.others
+        assert all((other.key, other.numeral, other.device) != shown for other in record.others)

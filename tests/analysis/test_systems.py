@@ -24,19 +24,23 @@ def test_the_json_of_a_cadence():
     found = jazzhmm.analyse("Dm9 G7/B | Cmaj7").to_dict()
     key = {"tonic": 0, "mode": "major"}
     assert 0.9 < found.pop("probability") <= min(chord.pop("confidence") for chord in found["chords"]) < 1
+    assert min(chord.pop("certainty") for chord in found["chords"]) > 0.9
+    sure = {"pivot": None, "doubtful": False, "others": []}
     assert found.pop("chords")[:2] == [
         {"symbol": "Dm9", "root": 2, "bass": None, "quality": "min7", "extensions": ["9"], "bar": 1, "beat": 1,
          "duration": 2, "category": "Dom", "function": "D", "resolves_to": 1, "numeral": "IIm7", "key": key,
-         "role": "II of a II-V, resolves to G7/B in bar 1", "scale": "D Dorian"},
+         "role": "subdominant function: the II of the II-V, resolves to G7/B in bar 1", "device": "diatonic",
+         "scale": "D Dorian", "scale_notes": [2, 4, 5, 7, 9, 11, 0], "target": 1, **sure},
         {"symbol": "G7/B", "root": 7, "bass": 11, "quality": "dom7", "extensions": [], "bar": 1, "beat": 3,
          "duration": 2, "category": "Dom", "function": "D", "resolves_to": 2, "numeral": "V7", "key": key,
-         "role": "dominant, resolves to Cmaj7 in bar 2", "scale": "G Mixolydian"},
+         "role": "dominant, with its third in the bass, resolves to Cmaj7 in bar 2", "device": "dominant",
+         "scale": "G Mixolydian", "scale_notes": [7, 9, 11, 0, 2, 4, 5], "target": 2, **sure},
     ]  # fmt: skip
     assert found.pop("path") == [{"x": 2 - i, "y": 0, "function": "DDT"[i], "chord": i} for i in range(3)]
     assert found == {
         "format_version": 1, "title": "", "beats_per_bar": 4, "system": "best", "source": "parser", "warnings": [],
         "key": key, "key_name": "C major", "key_areas": [{"start": 0, "stop": 3, "key": key, "name": "C major"}],
-        "implied_target": None,
+        "second_key": None, "implied_target": None,
     }  # fmt: skip
 
 
@@ -53,7 +57,7 @@ def test_the_json_of_a_cadence():
         ("Cmaj7 Am7 | Dm7 G7", "Ton Dom Dom Dom", [None, 2, 3, 0]),
         ("N.C. | Cmaj7 | Dm7 Db7", "None Ton Dom Dom-tritone", [None, None, 3, 1]),
         ("Dm7 | G7 | Cmaj7 | A7", "Dom Dom Ton Dom", [1, 2, None, 0]),
-        ("Cmaj7/G | Dm7/G | G7 G7b9 | Cmaj7/G", "Ton Dom Dom-Rep Dom Ton", [None, 2, 4, 4, None]),
+        ("Cmaj7/G | Dm7/G | G7 G7b9 | Cmaj7/G", "Ton Dom-Rep Dom-Rep Dom Ton", [None, 4, 4, 4, None]),
         ("Dm7 | % | N.C. | Dm7 | G7 | C", "Dom-Rep Dom-Rep None Dom Dom Ton", [4, 4, None, 4, 5, None]),
     ],
 )

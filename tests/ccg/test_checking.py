@@ -75,7 +75,7 @@ def test_parts_that_do_nothing(text, message):
         ("W–Z : f(a)                    if X admits Y", "W–Z : f(a) if X admits Q"),
         ("W–Z : f(a)                    if X admits Y", "W–Z : f(a) iff X admits Y"),
         ("X /c Y\n", "X /c\n"),
-        ("min, min7, minmaj7\n", "min, min7, minmaj7,\n"),
+        ("min   =  min, min7, minmaj7\n", "min   =  min, min7, minmaj7,\n"),
         (":  [bVI]", ":"),
     ],
 )

@@ -14,7 +14,8 @@ def test_a_packaged_example(grammar, example):
 
 def test_every_part_of_the_packaged_grammar_has_one(grammar):
     parts = [*grammar.written, *grammar.lexical_rules, *grammar.combinators.values(), *grammar.endings]
-    assert {example.subject for example in grammar.examples if example.gives} == {part.name for part in parts}
+    names = {part.name for part in (*parts, *grammar.naming.rules)} | {"sus-dominant", "raised-fifth"}
+    assert {example.subject for example in grammar.examples if example.gives} == names
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def test_files_as_people_save_them(text, change):
         (SHEET.replace("| Ton   | %", "| (Ton | %"), "line 4, bar 1: a bracket opens between"),
         (SHEET + "| C |\n", "line 5: this row of chords has no row of entries"),
         (SHEET + "| C |\n| G7 |\n| Dom |\n", "line 5: this row of chords has no row of entries"),
-        (SHEET.replace("key:", "kye:"), "line 2: the headers are title, key and meter, not 'kye'"),
+        (SHEET.replace("key:", "kye:"), "line 2: the headers are title, key, meter and section, not 'kye'"),
         (SHEET[12:], "line 1: a tune starts with"),
     ],
     ids=lambda value: value[-30:],
@@ -126,3 +126,39 @@ def test_damaged_text_derives_or_gives_our_error(grammar, text, start, length, i
     except JazzError as error:
         outcome = str(error)
     assert outcome.startswith(("C:", "c,", "c:", "D:"))
+
+
+KEYED = "title: Demo\nkey: C, Eb\n| [C] Cmaj7 | % | Dm7 [Eb, Cm] G7 |\nsection: B\n| N.C. [Eb] Ebmaj7 |\n"
+
+
+def test_a_tune_may_have_keys_and_sections_and_then_needs_no_entries():
+    (bare,) = read_corpus(KEYED)
+    assert [[str(key) for key in keys] for keys in bare.keys] == [["C major"]] * 2 + [
+        ["Eb major", "C minor"],
+        ["Eb major"],
+    ]
+    assert (bare.chart.durations, bare.chart.sections, bare.annotations) == ((8, 2, 4, 2), (3,), ())
+    (both,) = read_corpus(KEYED.replace("G7 |\n", "G7 |\n| Ton | % | Dom Dom-bartok |\n") + "| % Ton |")
+    assert (both.chart, both.keys, both.entries[-1]) == (bare.chart, bare.keys, "Ton")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[C] ", "", "line 3, bar 3: a tune that marks its keys marks one before its first chord"),
+        ("[Eb]", "[Eq]", "line 5, bar 1: 'Eq' is not a key"),
+        ("[Eb] Ebmaj7", "Ebmaj7 [Eb]", "has no chord after it"),
+        ("key: C, Eb\n", "", "needs a line"),
+        ("key: C, Eb", "key: modal", "'modal' is not a key"),
+        ("| % |", "| |", "line 3, bar 2: this bar is empty"),
+    ],
+)
+def test_a_fault_in_the_keys_is_located(old, new, message):
+    with pytest.raises(JazzError, match=message):
+        read_corpus(KEYED.replace(old, new))
+
+
+@pytest.mark.parametrize(("entry", "root"), [("Subdom", 5), ("Dom", 7)])
+def test_a_slash_chord_is_annotated_as_it_is_written_or_else_as_it_is_heard(grammar, entry, root):
+    (tune,) = read_corpus(f"title: Demo\n| F/G | C |\n| {entry} | Ton |")
+    assert tune.in_terms_of(grammar).derive(grammar).category.first.root == root

@@ -17,6 +17,8 @@ from jazzhmm.parsing import parse
 from jazzhmm.parsing.lattice import Lattice
 from jazzhmm.readers import as_chart
 
+KEYS = jazzhmm.load_model().keys
+
 
 @pytest.fixture(scope="module")
 def tunes(bundled, grammar):
@@ -32,7 +34,7 @@ def test_the_gradient_matches_finite_differences(new, monkeypatch):
         grammar,
     )
     objective = Objective(grammar, tuple(grammar.entries))
-    made = [instance(version, grammar, objective.columns) for version in (turned_around(first), cut(second))]
+    made = [instance(version, grammar, KEYS, objective.columns) for version in (turned_around(first), cut(second))]
     batch = [(each, rng.random((len(each.observed.facts), len(TEMPLATES.all)))) for each in made]
     weights = np.append(0, rng.normal(scale=0.1, size=objective.tying.size - 1))
     _, gradient = objective(weights, batch)
@@ -49,7 +51,7 @@ def test_an_instance_is_the_annotated_reading(tunes, rewrite, new):
     grammar = edited(new=new)
     columns = training_columns(grammar, tuple(grammar.entries))
     for tune in tunes:
-        observed, uses = instance(rewrite(tune), grammar, columns)
+        observed, uses = instance(rewrite(tune), grammar, KEYS, columns)
         lattice = Lattice.of(observed.runs.chords, [dict.fromkeys(grammar.entries, 1)] * len(observed.facts))
         entries, events = np.zeros(lattice.scores.shape), np.zeros((len(lattice.chords), 2 + len(columns.combinators)))
         for scores, (places, counts) in zip((entries, events), uses, strict=False):
@@ -71,14 +73,16 @@ def test_a_tune_that_is_one_open_cadence_is_learnt():
 
 
 def test_training_is_seeded(tunes, grammar):
-    first, again, other = (learn(tunes, grammar, Learning(seed, 1)).blocks["chords entry=Dom"] for seed in (0, 0, 1))
+    first, again, other = (
+        learn(tunes, grammar, KEYS, Learning(seed, 1)).blocks["chords entry=Dom"] for seed in (0, 0, 1)
+    )
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
 
 
 @pytest.mark.parametrize("lever", LEVERS)
 def test_each_lever_can_be_left_out(tunes, grammar, lever):
-    full, less = (learn(tunes[:2], grammar, Learning(epochs=2, without=w)) for w in ((), (lever,)))
+    full, less = (learn(tunes[:2], grammar, KEYS, Learning(epochs=2, without=w)) for w in ((), (lever,)))
     assert not any(label.startswith(lever) for label in less.blocks)
     assert full.nesting != less.nesting or not np.array_equal(*(w.blocks["chords entry=Dom"] for w in (full, less)))
 
@@ -91,17 +95,28 @@ def test_the_model_sees_no_absolute_pitch_and_no_declared_key(bundled):
     assert all(np.allclose(ours[label], theirs[label], atol=1e-5) for label in ours)
 
 
-def test_a_given_key_replaces_the_guess():
-    chart = as_chart("Am7 D7 | Gmaj7")
-    guessed, same, other = (TEMPLATES.rows(observe(chart, key).facts) for key in (None, (7, "major"), (4, "minor")))
-    assert np.array_equal(guessed, same)
-    changed = {
-        template for template, differs in zip(TEMPLATES.all, (guessed != other).any(axis=0), strict=True) if differs
+def changed_templates(first, second, **corrections):
+    analyses = jazzhmm.analyse(first), jazzhmm.analyse(second, **corrections)
+    before, after = (TEMPLATES.rows(observe(each.heard, each.keys).facts) for each in analyses)
+    return {template for template, differs in zip(TEMPLATES.all, (before != after).any(axis=0), strict=True) if differs}
+
+
+def test_a_tune_is_parsed_in_the_keys_that_are_shown():
+    chords = "Am7 D7 | Gmaj7 | Am7 D7 | Gmaj7"
+    local = {template for template in TEMPLATES.all if "degree-local" in template}
+    assert changed_templates(chords, chords, key="G") == set()
+    assert changed_templates(chords, chords, corrections="3-4=Em") == local
+    assert changed_templates(chords, f"Key: Em\n{chords}", corrections="1-4=Em") - local == {
+        template for template in TEMPLATES.all if "degree" in template
     }
-    assert changed == {template for template in TEMPLATES.all if "degree" in template}
+
+
+def test_the_model_sees_the_bass_and_the_extensions():
+    assert changed_templates("Am7 D7 | G6", "Am7 D7/F# | G6") == {("bass", "kind")}
+    assert changed_templates("Am7 D7 | G6", "Am7 D7b9 | G6") == {("colour", "kind")}
 
 
 def test_a_pickup_does_not_shift_the_metre():
     plain = as_chart("Cmaj7 | A7 | Dm7 G7 | C")
     late = jazzhmm.Chart((as_chart("N.C. C").chords[0], *plain.chords), (1, *plain.durations), start=3)
-    assert np.array_equal(observe(plain).facts, observe(late).facts)
+    assert np.array_equal(*(observe(chart, KEYS.find(chart)).facts for chart in (plain, late)))

@@ -83,7 +83,7 @@ def test_a_model_comes_back_whole_with_its_grammar(bundled, tmp_path):
         ({"format_version": 3}, "format version is 3"),
         ({"qualities": "maj major maj"}, "other qualities"),
         ({"best_plain": "part\nmelody"}, "a fact, 'melody', that this jazzhmm does not have"),
-        ({"best_facts": "degree 7"}, "a fact, 'degree', that this jazzhmm does not have in that form"),
+        ({"best_facts": "degree 7"}, "a fact, 'bass', that this jazzhmm does not have in that form"),
         ({"best_implied": "mode degree"}, "best_implied is damaged"),
         ({"best_plain": "step+1 step-1 step+2 degree top"}, "best_plain is damaged"),
         ({"combinators": "elision often"}, "combinators is damaged"),

@@ -200,7 +200,7 @@ def test_both_engines_limit_what_may_nest_alike(grammar):
 
 def test_pruning_loses_little_of_real_tunes(grammar, model, bundled):
     for tune in bundled[::10]:
-        lattice = model.scorer.lattice(observe(tune.chart))
+        lattice = model.scorer.lattice(observe(tune.chart, model.keys.find(tune.chart)))
         exact, pruned = Trellis(grammar, lattice), Forest.of(grammar, lattice, ParserOptions())
         assert next(pruned.ranked(1))[1] == pytest.approx(next(exact.ranked(1))[1])
         assert np.allclose(pruned.marginals(), exact.marginals(), atol=0.01), tune.chart.title

@@ -69,8 +69,13 @@ def test_delayed_resolutions_share_an_arrow_that_crosses_rows():
     assert [sum(len(arrow.findall("*[@class='head']")) for arrow in arrows) for arrows in rows] == [0, 2]
 
 
+def test_a_dominant_that_is_put_off_by_its_own_minor_chord_keeps_its_arrow():
+    assert ([1], 3, False, "") in links("Cmaj7 | D7 | Dm7 | G7 | Cmaj7")[0]
+    assert [sources for sources, *_ in links("Cmaj7 | Dm7/G | G7 | Cmaj7")[0]] == [[2]]
+
+
 def test_a_repeated_chord_shows_each_of_its_analyses():
-    tune = written("Cmaj7 |: Dm7 | G7 | Cmaj7 | C7 |1. Fmaj7 :|2. Bmaj7 | Cmaj7", key="C")
+    tune = written("Cmaj7 |: Dm7 | G7 | Cmaj7 | C7 |1. Fmaj7 :|2. Bmaj7 | Cmaj7", key="C", corrections="10=subV7/VII")
     cell, second = tune.cells[4], engraved(tune.analysis.chords[9].numeral)
     assert cell.played == cell.passes == (4, 9)
     assert (cell.numerals[0], cell.numerals[1][-len(second) :]) == ("V7/IV", second)

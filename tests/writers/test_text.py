@@ -43,10 +43,11 @@ def test_sections_and_a_pickup_start_rows_and_held_bars_are_shown():
     assert [line.split() for line in lines if line[:1].isdigit()] == [[*"1|", "G7", "|"], [*"2|C|%|%|"]]
 
 
-def test_a_doubtful_chord_is_marked():
-    analysis = jazzhmm.analyse("Dm7 G7 | Cmaj7")
-    assert "?" not in "".join(write_text([analysis]))
-    assert re.findall(r"\S+\?", "".join(write_text([replace(analysis, confidences=(0.9, 0.5, 0.9))]))) == ["V7?"]
+def test_a_doubtful_chord_is_marked_and_says_what_else_it_may_be():
+    assert "?" not in "".join(write_text([jazzhmm.analyse("Dm7 G7 | Cmaj7")]))
+    text = "".join(write_text([jazzhmm.analyse("Cmaj7 | Dm7 G7 | Cmaj7 F#m | Cmaj7 | Dm7 G7 | C")]))
+    assert re.findall(r"\S+\?", text) == ["#IVm?"]
+    assert "; or it may be " in " ".join(text.split())
 
 
 def test_the_details():

@@ -1,4 +1,4 @@
-"""What the log-linear model sees of each chord. It is all relative: no absolute pitch, and no declared key.
+"""What the log-linear model sees of each chord. It is all relative: there is no absolute pitch.
 
 A *fact* has a name and a small whole number as its value. Neighbours are those of the held chords, so restating a
 chord changes little.
@@ -11,15 +11,14 @@ import numpy as np
 
 from jazzhmm.arrays import Floats, Integers
 from jazzhmm.jit import compiled
+from jazzhmm.models.keys.model import Keys
 from jazzhmm.music.chart import Chart
-from jazzhmm.music.guess import KEYS, key_scores
-from jazzhmm.music.key import MAJOR, Key
-from jazzhmm.music.qualities import DOMINANT_FAMILY, TABLE
-from jazzhmm.music.runs import Outline, Runs
+from jazzhmm.music.key import MAJOR
+from jazzhmm.music.qualities import DOMINANT_FAMILY, FAMILIES, GROUPS, TABLE
+from jazzhmm.music.runs import COLOURS, Outline, Runs, colour_of
 
 # A chord's *kind* is its quality's family, and its *type* is its quality's group.
-KINDS = tuple(dict.fromkeys(quality.family for quality in TABLE))
-TYPES = tuple(dict.fromkeys(quality.group for kind in KINDS for quality in TABLE if quality.family == kind))
+KINDS, TYPES = FAMILIES, GROUPS
 _KIND_OF = np.array([KINDS.index(quality.family) for quality in TABLE])
 _TYPE_OF = np.array([TYPES.index(quality.group) for quality in TABLE])
 _DOMINANT = KINDS.index(DOMINANT_FAMILY)
@@ -50,6 +49,10 @@ FACTS = {
         for neighbour in ("-1", "+1", "+2")
         for fact, none in (("step", _NO_STEP), ("type", _NO_TYPE), ("kind", _NO_KIND), ("length", _NO_LENGTH))
     },
+    "degree-local": 12,  # the interval up to the tonic of its key area
+    "mode-local": 2,
+    "bass": 12,  # the interval up to it
+    "colour": COLOURS,  # the kind of its extensions
 }
 
 # The column of each fact. Those of a chord and its neighbours have one for each of `_OFFSETS`.
@@ -58,6 +61,7 @@ _COUNT, _OFFSETS = len(FACTS), tuple(_NEIGHBOURS.values())
 _PART, _PLACE, _DEGREE, _MODE, _TOP, _START, _END = (
     _COLUMNS[name] for name in ("part", "place", "degree", "mode", "top", "start", "end")
 )
+_OWN = slice(_COLUMNS["degree-local"], _COUNT)  # the facts that owe nothing to a chord's neighbours
 _STEP, _TYPE, _KIND, _LENGTH = (
     tuple(_COLUMNS[fact + neighbour] for neighbour in _NEIGHBOURS) for fact in ("step", "type", "kind", "length")
 )
@@ -69,16 +73,13 @@ class Observed(NamedTuple):
     runs: Runs
     facts: Floats  # (n, facts) in the order of `FACTS`
     steps: Integers  # (n - 1,) the interval from each root to the next
-    key_scores: Floats  # the guess at each of `KEYS`
 
 
-def observe(chart: Chart, key: Key | None = None, breaks: Collection[int] = ()) -> Observed:
+def observe(chart: Chart, keys: Keys, breaks: Collection[int] = ()) -> Observed:
     """A chord whose index is among `breaks` takes an entry of its own, even if it restates the one before."""
     runs = held = Runs.of(chart)
-    outline = Outline.of(chart, held)
-    guess = key_scores(outline)
-    tonic, mode = key or KEYS[guess.argmax()]
-    roots, qualities, times, bars = outline
+    tonic, mode = keys.home
+    roots, qualities, times, bars = Outline.of(chart, held)
     facts = _facts(roots, _TYPE_OF[qualities], _KIND_OF[qualities], times, bars, tonic, 0 if mode == MAJOR else 1)
 
     if parts := {*breaks, *_second_roles(chart, held, bars, tonic)}:
@@ -88,7 +89,11 @@ def observe(chart: Chart, key: Key | None = None, breaks: Collection[int] = ()) 
         goes_on = owners[1:] == owners[:-1]
         facts[1:, _PART][goes_on] = _LAST_PART
         facts[:-1, _PART][goes_on] = _EARLIER_PART
-    return Observed(runs, facts, (roots[1:] - roots[:-1]) % 12, guess)
+    facts[:, _OWN] = [
+        ((key.tonic - (chord.root or 0)) % 12, key.mode != MAJOR, chord.inversion, colour_of(chord))
+        for chord, key in zip(runs.chords, map(keys.local.__getitem__, runs.starts), strict=True)
+    ]
+    return Observed(runs, facts, (roots[1:] - roots[:-1]) % 12)
 
 
 def _second_roles(chart: Chart, held: Runs, bars: Floats, tonic: int) -> Iterator[int]:

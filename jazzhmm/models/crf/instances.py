@@ -14,6 +14,7 @@ from jazzhmm.corpora.gold import Gold
 from jazzhmm.corpora.rewriting import TURNAROUNDS, Rewritten, cut, turned_around
 from jazzhmm.models.crf.facts import Observed, observe
 from jazzhmm.models.crf.scorer import Columns
+from jazzhmm.models.keys.model import KeyModel
 from jazzhmm.models.priors import Priors
 from jazzhmm.parsing.parser import fill_chart
 from jazzhmm.parsing.results import NoParseError
@@ -47,12 +48,14 @@ class Instance(NamedTuple):
 
 
 @lru_cache(maxsize=1024)  # the folds of an evaluation share most of their tunes
-def instances(tune: Gold, grammar: Grammar, nesting: tuple[str, ...], seed: int, rewrite: bool) -> list[list[Instance]]:
+def instances(
+    tune: Gold, grammar: Grammar, keys: KeyModel, nesting: tuple[str, ...], seed: int, rewrite: bool
+) -> list[list[Instance]]:
     """A tune's instances in groups: its whole versions, and its excerpts."""
     rng = np.random.default_rng([seed, len(tune.annotations), len(tune.path)])
     groups = (_versions(tune, rng), _excerpts(tune, rng)) if rewrite else ([Rewritten.of(tune)],)
     columns = training_columns(grammar, nesting)
-    made = ([found for version in group if (found := instance(version, grammar, columns))] for group in groups)
+    made = ([found for version in group if (found := instance(version, grammar, keys, columns))] for group in groups)
     return [group for group in made if group]
 
 
@@ -93,12 +96,12 @@ def _excerpts(tune: Gold, rng: np.random.Generator) -> Iterator[Rewritten]:
         yield excerpt.untimed() if rng.random() < 0.5 else excerpt
 
 
-def instance(version: Rewritten, grammar: Grammar, columns: Columns) -> Instance | None:
+def instance(version: Rewritten, grammar: Grammar, keys: KeyModel, columns: Columns) -> Instance | None:
     """The readings that come closest to the annotations share the credit.
 
     So a tune that nests too deep, or that an edit has broken, still teaches what it can, unless it has no reading.
     """
-    observed = observe(version.chart)
+    observed = observe(version.chart, keys.find(version.chart))
     annotations, origins = version.annotations, [*version.origins, -1]
     agreement = [
         _agreement(grammar, annotations[stop - 1], whole=origins[stop] != origins[stop - 1])

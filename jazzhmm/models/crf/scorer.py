@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jazzhmm.arrays import Floats, Integers, Truths, read_only
+from jazzhmm.arrays import Floats, Truths, read_only
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.jit import compiled
 from jazzhmm.models.crf.facts import Observed
 from jazzhmm.models.crf.templates import Templates
 from jazzhmm.models.crf.tying import ScoreTables, Tying
 from jazzhmm.models.crf.weights import Weights
 from jazzhmm.models.priors import Priors
+from jazzhmm.models.rows import sum_rows
 from jazzhmm.parsing.lattice import Lattice
 
 
@@ -72,27 +72,3 @@ def make_scorer(weights: Weights, grammar: Grammar, priors: Priors) -> Scorer:
     rows[: weights.templates.first_rows[1]] += log_weights  # each chord takes just one row of a template
     columns = Columns.of(grammar, dict(priors.combinators), weights.nesting)
     return Scorer(weights.templates, columns, ScoreTables(read_only(rows), read_only(np.ascontiguousarray(neighbours))))
-
-
-@compiled
-def sum_rows(table: Floats, rows: Integers, amounts: Floats) -> Floats:
-    """For each chord, the sum of some amount of each of its rows."""
-    sums = np.zeros((len(rows), table.shape[1]))
-    for i in range(len(rows)):
-        for template in range(rows.shape[1]):
-            row, amount = rows[i, template], amounts[i, template]
-            if amount:
-                for column in range(table.shape[1]):
-                    sums[i, column] += amount * table[row, column]
-    return sums
-
-
-@compiled
-def spread_rows(table: Floats, rows: Integers, amounts: Floats, sums: Floats) -> None:
-    """The transpose of `sum_rows`: add some amount of each chord's sums to each of its rows."""
-    for i in range(len(rows)):
-        for template in range(rows.shape[1]):
-            row, amount = rows[i, template], amounts[i, template]
-            if amount:
-                for column in range(table.shape[1]):
-                    table[row, column] += amount * sums[i, column]

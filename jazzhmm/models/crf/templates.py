@@ -83,7 +83,8 @@ TEMPLATES = Templates.of(
         type step+1; type step-1; step+1 type+1; step-1 type-1; kind step+1 kind+1; kind step-1 kind-1;
         step+1 step+2; step+2 kind+2; step-1 step+1;
         degree mode; degree mode kind; degree step+1;
-        length; length kind; start; start kind; end; start length; length length+1; length length-1; kind length start
+        length; length kind; start; start kind; end; start length; length length+1; length length-1; kind length start;
+        degree-local mode-local kind; bass kind; colour kind
     """,
-    implied="degree mode; step+1 kind+1; step-1; top",
+    implied="degree mode; step+1 kind+1; step-1; top; degree-local mode-local",
 )

@@ -13,17 +13,18 @@ from jazzhmm.arrays import Floats
 from jazzhmm.ccg.grammar import Grammar
 from jazzhmm.corpora.gold import Gold
 from jazzhmm.models.crf.instances import Instance, instances, training_columns
-from jazzhmm.models.crf.scorer import spread_rows, sum_rows
 from jazzhmm.models.crf.templates import TEMPLATES, Template
 from jazzhmm.models.crf.tying import ScoreTables, Tying
 from jazzhmm.models.crf.weights import Weights
+from jazzhmm.models.keys.model import KeyModel
 from jazzhmm.models.priors import Priors
+from jazzhmm.models.rows import spread_rows, sum_rows
 from jazzhmm.options import Learning
 from jazzhmm.parsing.lattice import Scores
 from jazzhmm.parsing.parser import fill_chart
 from jazzhmm.parsing.results import NoParseError
 
-RATE, L2, DROPOUT = 0.05, 0.08, 0.6
+RATE, L2, DROPOUT = 0.05, 0.16, 0.6
 TEMPERATURE = 1.5  # dropout leaves the scores too sharp to be probabilities
 _NESTING_SHARE = 0.03
 _BATCHES, _LEAST_TUNES_A_BATCH = 36, 4
@@ -62,10 +63,10 @@ class Objective:
         return loss, self.tying.gradient(slopes)
 
 
-def learn(tunes: Sequence[Gold], grammar: Grammar, settings: Learning) -> Weights:
+def learn(tunes: Sequence[Gold], grammar: Grammar, keys: KeyModel, settings: Learning) -> Weights:
     nesting = () if "nesting" in settings.without else _nesting(tunes, grammar)
     rewrite = "rewriting" not in settings.without
-    groups = [group for tune in tunes for group in instances(tune, grammar, nesting, settings.seed, rewrite)]
+    groups = [group for tune in tunes for group in instances(tune, grammar, keys, nesting, settings.seed, rewrite)]
     batches = ceil(len(tunes) / max(_LEAST_TUNES_A_BATCH, len(tunes) // _BATCHES))
 
     objective, rng = Objective(grammar, nesting), np.random.default_rng(settings.seed)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from jazzhmm.analysis.record import ChordAnalysis
 from jazzhmm.writers.drawing.written import Cell, Written
 
 _LEAST_TAKEOFF, _MOST_TAKEOFF, _TAKEOFF_INSET = 22, 32, 6
@@ -72,7 +73,7 @@ def _brackets(written: Written, stretches: Sequence[int]) -> tuple[list[Bracket]
             continue
         brackets.append(Bracket(homes[first], homes[last], records[first].substitute or records[last].substitute))
         for index in range(first, last):
-            target = records[index].resolves_to
+            target = records[index].target
             if target is not None and first < target <= last:
                 bracketed.add(index)
     return list(dict.fromkeys(brackets)), bracketed
@@ -85,10 +86,10 @@ def _arrows(written: Written, stretches: Sequence[int], bracketed: set[int]) -> 
     shown: set[tuple[int, int | None]] = set()  # each source, with the root that it leads to
     for index, following in zip(sounding, [*sounding[1:], None], strict=True):
         record = records[index]
-        target = record.resolves_to
+        target = record.target
         if target is None or index in bracketed:
             continue
-        if following is not None and records[following].path_point == record.path_point:
+        if following is not None and _is_held(record, records[following]):
             continue  # it is held into the next chord, which has the arrow
         source, root = homes[index], records[target].chord.root
         in_sight = target > index and stretches[target] == stretches[index]
@@ -100,6 +101,12 @@ def _arrows(written: Written, stretches: Sequence[int], bracketed: set[int]) -> 
         owner = None if in_sight and target != following else source
         sources.setdefault((homes[target], record.substitute, label, owner), set()).add(source)
     return [Arrow(tuple(sorted(found)), goal, dashed, label) for (goal, dashed, label, _), found in sources.items()]
+
+
+def _is_held(record: ChordAnalysis, following: ChordAnalysis) -> bool:
+    """Whether the next chord is this one again, perhaps in another form such as G7sus4 and then G7."""
+    same_root = following.chord.root == record.chord.root or not record.delayed
+    return same_root and (following.target, following.delayed) == (record.target, record.delayed)
 
 
 def _in_lanes(arrows: list[Arrow], cell_count: int) -> list[Arrow]:

@@ -18,7 +18,7 @@ from jazzhmm.writers.drawing.notation import LINE, SIMILE, STAFF, Label, bar_lin
 from jazzhmm.writers.drawing.pen import Tile, engraved, fitted, measure, numbers
 from jazzhmm.writers.drawing.written import Cell, Written
 from jazzhmm.writers.markup import escape
-from jazzhmm.writers.remarks import short_key_name
+from jazzhmm.writers.remarks import note, scale_in_full, short_key_name
 
 # Heights: of a lane of arrows, a line of numerals and a key area's band, and of the space around them.
 _LANE, _NUMERAL, _BAND = 10, 15, 16
@@ -121,7 +121,7 @@ def _chord(written: Written, cell: Cell, place: Place, foot: int, focusable: boo
     records = written.analysis.chords
     if focusable:
         attributes += f' tabindex="0" role="img" data-i="{numbers(cell.played)}"'
-        resolutions = [records[index].resolves_to for index in cell.played]
+        resolutions = [records[index].target for index in cell.played]
         targets = [target for target in resolutions if target is not None]
         if targets:
             attributes += f' data-to="{numbers(targets)}"'
@@ -156,11 +156,11 @@ def _description(record: ChordAnalysis) -> str:
     if record.numeral:
         words += f": {record.numeral} in {record.key_name}"
     if record.role:
-        words += f"; {record.role}"
+        words += f"; {note(record)}"
     if record.scale:
-        words += f"; scale: {record.scale}"
+        words += f"; scale: {scale_in_full(record)}"
     if record.doubtful:
-        words += f"; doubtful ({record.confidence:.0%} sure)"
+        words += f"; doubtful ({record.certainty:.0%} sure)"
     return words
 
 

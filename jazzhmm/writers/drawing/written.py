@@ -15,14 +15,14 @@ from jazzhmm.analysis.result import Analysis
 from jazzhmm.music.form import Form, Slot
 from jazzhmm.music.key import Key
 from jazzhmm.writers.drawing.pen import engraved, measure
-from jazzhmm.writers.remarks import short_key_name
+from jazzhmm.writers.remarks import key_names, short_key_name
 from jazzhmm.writers.terminal import printable
 
 _ROOT_SIZE, _SUFFIX_SIZE = 21, 14
 _ROOT = re.compile(r"[A-H][♭♯]*")
 _HOME_COLOUR = "#c9dff2"
 _OTHER_COLOURS = ("#fbe3b4", "#cdebcf", "#f4cfd8", "#ddd3f2", "#c5ebe7", "#eeeeb0", "#f7d2bb", "#dedcd6")
-_SOURCES = {"grammarless": " · from the grammarless model, which finds no resolutions", "none": " · no parse"}
+_SOURCES = {"grammarless": " · the path is the grammarless model's", "none": " · no parse"}
 
 
 class Lettering(NamedTuple):
@@ -38,10 +38,10 @@ class Cell(NamedTuple):
 
     played    the index of each chord that is played from it
     passes    the first of those for each different analysis
-    numerals  the lines under the symbol, one for each pass that has its own
+    numerals  the lines under the symbol, one for each pass that has its own, and one for a pivot
     record    that of its first pass, or of the chord that is held into it, which gives its key area
     simile    it shows the sign that repeats the bar before, in place of its symbol
-    doubtful  the parser is in doubt on some pass
+    doubtful  its key or its name is in doubt on some pass
     """
 
     number: int
@@ -92,8 +92,9 @@ def title(analysis: Analysis) -> str:
 
 
 def subtitle(analysis: Analysis) -> str:
-    """The tune's key, and a caveat unless the analysis is the parser's."""
-    return engraved(analysis.explanation.key_name) + _SOURCES.get(analysis.source, "")
+    """The tune's key, any corrections, and a caveat unless the analysis is the parser's."""
+    corrected = f" · corrected: {', '.join(map(str, analysis.chart.corrections))}" if analysis.chart.corrections else ""
+    return engraved(key_names(analysis) + printable(corrected)) + _SOURCES.get(analysis.source, "")
 
 
 def without_repeats(indices: Iterable[int], records: Sequence[ChordAnalysis], homes: Sequence[int]) -> tuple[int, ...]:
@@ -101,8 +102,8 @@ def without_repeats(indices: Iterable[int], records: Sequence[ChordAnalysis], ho
     firsts: dict[object, int] = {}
     for index in indices:
         record = records[index]
-        target = None if record.resolves_to is None else homes[record.resolves_to]
-        firsts.setdefault((homes[index], record.numeral, record.key, record.function, target), index)
+        target = None if record.target is None else homes[record.target]
+        firsts.setdefault((homes[index], record.numeral, record.key, record.device, target), index)
     return tuple(firsts.values())
 
 
@@ -138,7 +139,7 @@ def _cells(analysis: Analysis, form: Form, homes: Sequence[int], played: list[li
 
 
 def _numerals(analysis: Analysis, passes: list[ChordAnalysis]) -> tuple[str, ...]:
-    """One that is in another key than the first pass's says so, as in `Gm: V7`."""
+    """One that is in another key than the first pass's says so, as in `Gm: V7`. So does a pivot's other numeral."""
     lines = []
     for record in passes:
         if not record.numeral:
@@ -146,6 +147,10 @@ def _numerals(analysis: Analysis, passes: list[ChordAnalysis]) -> tuple[str, ...
         line = engraved(record.numeral)
         if record.key != passes[0].key:
             line = f"{engraved(short_key_name(analysis, record.key))}: {line}"
+        if line not in lines:
+            lines.append(line)
+    for pivot in (record.pivot for record in passes if record.pivot):
+        line = engraved(f"{short_key_name(analysis, pivot.key)}: {pivot.numeral}")
         if line not in lines:
             lines.append(line)
     return tuple(lines)

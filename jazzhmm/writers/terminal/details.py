@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from jazzhmm.analysis.result import Analysis
+from jazzhmm.writers.remarks import note, scale_in_full
 from jazzhmm.writers.terminal import View, aligned
 
 _FUNCTIONS = {"T": "tonic", "D": "dominant", "S": "subdominant"}
@@ -23,7 +24,7 @@ def details(analysis: Analysis, view: View) -> Iterator[str]:
 def _roles(analysis: Analysis, view: View) -> Iterable[str]:
     rows = []
     for record in analysis.chords:
-        words = f"{record.role}; {record.scale}" if record.scale else record.role
+        words = f"{note(record)}; {scale_in_full(record)}" if record.scale else record.role
         rows.append([f"bar {record.bar}", record.chord.symbol, record.numeral or "", words])
     return view.listed(rows)
 

@@ -6,19 +6,19 @@
 """
 
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from jazzhmm.analysis.record import ChordAnalysis
 from jazzhmm.analysis.result import Analysis
-from jazzhmm.music.chart import SLACK, Chart
 from jazzhmm.writers.remarks import short_key_name
 from jazzhmm.writers.terminal import View, printable
 
 _BARS_IN_ROW = 4
 _BAR_LINE = len("| ")
 _EMPTY_BAR = 4  # the width of the one column in a bar where no chord starts
-_FUNCTION_STYLES = {"T": "green", "D": "yellow", "S": "blue"}
+_STYLES = {"diatonic": "green", "modal": "green", "line-cliche": "green"}  # by device; any other is blue
+_STYLES |= dict.fromkeys(("dominant", "secondary-dominant", "extended-dominant", "related-two"), "yellow")
 
 
 class _Column(NamedTuple):
@@ -41,7 +41,7 @@ class _Bar(NamedTuple):
 
 
 def grid(analysis: Analysis, view: View) -> Iterator[str]:
-    """The lines of the chart, with a blank one before each row. Key areas are left out if there is only one."""
+    """The lines of the chart, with a blank one before each row. Key areas are left out if all is in the tune's key."""
     bars = _bars(analysis)
     margin = len(bars[-1].number)
     room = view.width - margin - _BAR_LINE
@@ -76,10 +76,11 @@ def _sections(analysis: Analysis) -> dict[int, str]:
 def _bars(analysis: Analysis) -> list[_Bar]:
     """Every bar that is played. One that only holds a chord shows `%`."""
     records, areas = analysis.chords, analysis.explanation.areas
-    count = max(_length_in_bars(analysis.chart), records[-1].bar)
+    count = max(analysis.chart.length_in_bars(), records[-1].bar)
     contents: list[list[_Column]] = [[] for _ in range(count)]
+    leaves_home = any(area.key != analysis.explanation.key for area in areas)
     for area in areas:
-        key = short_key_name(analysis, area.key) if len(areas) > 1 else ""
+        key = short_key_name(analysis, area.key) if leaves_home else ""
         for index in range(area.start, area.stop):
             record = records[index]
             contents[record.bar - 1].append(_column(record, key, index == area.start))
@@ -95,20 +96,11 @@ def _bars(analysis: Analysis) -> list[_Bar]:
     return bars
 
 
-def _length_in_bars(chart: Chart) -> int:
-    end = chart.start + sum(chart.durations) - SLACK
-    return next(number for number, time in enumerate(accumulate(chart.bar_lengths()), 1) if time >= end)
-
-
 def _column(record: ChordAnalysis, key: str, starts_area: bool) -> _Column:
     symbol, numeral = printable(record.chord.symbol), record.numeral or ""
     if record.doubtful:
         numeral += "?"
-    style = ""
-    if record.substitute:
-        style = "magenta"
-    elif record.path_point:
-        style = _FUNCTION_STYLES[record.path_point.function]
+    style = "magenta" if record.substitute else _STYLES.get(record.device or "", "blue")
     return _Column(symbol, numeral, style, key, starts_area, max(len(symbol), len(numeral), len(key)) + 1)
 
 
