@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from jazzhmm.analysis.record import DOUBTFUL, OtherName
-from jazzhmm.arrays import Floats
+from jazzhmm.models.keys.model import Keys
 from jazzhmm.music.key import KEY_NOTES, KEY_NUMBERS, KEYS, MINOR, Key
 from jazzhmm.music.spelling import Spelling, spelling
 from jazzhmm.music.tones import INTERVALS
@@ -26,7 +27,7 @@ class Rereader:
     """Names a tune's harmonies in other keys than their own."""
 
     naming: Naming
-    home: Key
+    keys: Keys
     spellings: Mapping[Key, Spelling]
 
     def pivot(self, before: Passage, after: Passage) -> tuple[int, OtherName] | None:
@@ -42,18 +43,24 @@ class Rereader:
                     return place, self._in_key(own, place, other)
         return None
 
-    def doubt(self, passage: Passage, place: int, name: Name, chances: Floats, pivot: OtherName | None) -> Doubt:
-        """`chances` are those of each of `KEYS`. A pivot is right in either of its keys."""
-        elsewhere = 1 - chances.item(KEY_NUMBERS[passage.key]) - (chances.item(KEY_NUMBERS[pivot.key]) if pivot else 0)
-        if passage.key == self.home:
-            in_key = 1 - max(elsewhere, 0) * _HOME_UNFAIR
+    def doubt(self, passage: Passage, place: int, name: Name, pivot: OtherName | None) -> Doubt:
+        """A pivot is right in either of its keys."""
+        keys = self.keys
+        row = keys.rows[passage.harmonies[place].start]
+        elsewhere = 1 - keys.chances.item(row, KEY_NUMBERS[passage.key])
+        if pivot:
+            elsewhere -= keys.chances.item(row, KEY_NUMBERS[pivot.key])
+        if elsewhere < 0:  # by rounding
+            elsewhere = 0
+        if passage.key == keys.home:
+            in_key = 1 - elsewhere * _HOME_UNFAIR
         else:
             foreign = name.rule.expects is None and _belonging(passage.harmonies[place], passage.key) != _OWN
-            in_key = (1 - max(elsewhere, 0)) * (_FOREIGN if foreign and name.numeral.degree else 1)
+            in_key = (1 - elsewhere) * (_FOREIGN if foreign and name.numeral.degree else 1)
         certainty = in_key * (_UNSURE if name.rule.unsure else 1)
         if certainty >= DOUBTFUL:
             return certainty, ()
-        shown = (passage.key, pivot.key) if pivot else (passage.key,)
+        chances, shown = keys.chances[row], (passage.key, pivot.key) if pivot else (passage.key,)
         others = list(self._by_another_rule(passage, place, name)) if name.rule.unsure else []
         if in_key < DOUBTFUL or not others:
             best, next_best, *_ = (number for number in (-chances).argsort().tolist() if KEYS[number] not in shown)
@@ -79,7 +86,12 @@ class Rereader:
 
 
 def _belonging(harmony: Harmony, key: Key) -> int:
-    notes = {(harmony.root + note - key.tonic) % 12 for note in INTERVALS[harmony.chord.quality]}
-    if notes <= KEY_NOTES[key.mode]:
+    return _belonging_of(harmony.chord.quality, (harmony.root - key.tonic) % 12, key.mode)
+
+
+@cache
+def _belonging_of(quality: str, degree: int, mode: str) -> int:
+    notes = {(degree + note) % 12 for note in INTERVALS[quality]}
+    if notes <= KEY_NOTES[mode]:
         return _OWN
     return _BORROWED if notes <= KEY_NOTES[MINOR] else 0

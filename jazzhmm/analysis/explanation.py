@@ -120,8 +120,7 @@ def _records(
             if chord.root is None:
                 yield ChordAnalysis(chord, bar, beat, durations[index], key, key_name)
                 continue
-            entry, point, resolves_to, confidence, _ = found[index]
-            note = notes[pitch_at(point.x, point.y)] if point else None
-            yield ChordAnalysis(
-                chord, bar, beat, durations[index], key, key_name, entry, point, note, resolves_to, confidence, *label
-            )
+            entry, point, pitch, resolves_to, confidence, _ = found[index]
+            note = notes[pitch] if point else None
+            parsed = chord, bar, beat, durations[index], key, key_name, entry, point, note, resolves_to, confidence
+            yield ChordAnalysis._make(parsed + label)

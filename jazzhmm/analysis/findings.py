@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from jazzhmm.analysis.structure import Structure
 from jazzhmm.ccg.lexicon import Entry
-from jazzhmm.music.space import Point
+from jazzhmm.music.space import Point, pitch_at
 
 
 class Finding(NamedTuple):
-    """`ChordAnalysis` describes the first four fields. `labels` are those that a naming rule can test."""
+    """As in `ChordAnalysis`. `pitch` is the point's, and `labels` are those that a naming rule can test."""
 
     entry: Entry | None = None
     point: Point | None = None
+    pitch: int = 0
     resolves_to: int | None = None
     confidence: float | None = None
     labels: tuple[str, ...] = ()
@@ -27,17 +28,20 @@ def findings(structure: Structure) -> list[Finding]:
     if not path:
         return found
     numbers = {point.chord: number for number, point in enumerate(path)}
+    confidences = structure.confidences or [None] * len(runs.starts)
     number = 0
-    for run, start in enumerate(runs.starts):
-        number, last = numbers.get(start, number), runs.last(chart, run)
-        point = path[number]
+    for run, (start, stop) in enumerate(zip(runs.starts, runs.stops(chart), strict=True)):
+        number = numbers.get(start, number)
+        x, y, function, _ = point = path[number]
+        pitch = pitch_at(x, y)
         if not reading:
-            found[start : last + 1] = [Finding(point=point, labels=(point.function,))] * (last + 1 - start)
+            found[start:stop] = [Finding(None, point, pitch, labels=(function,))] * (stop - start)
             continue
         name = reading.annotations[run].entry
-        entry, head = reading.grammar.entries[name], structure.dependencies[number].head
-        confidence = structure.confidences[run] if structure.confidences else None
-        found[last] = Finding(entry, point, head, confidence, (point.function, name, entry.base))
+        entry = reading.grammar.entries[name]
+        said = point, pitch, structure.dependencies[number].head, confidences[run], (function, name, entry.base)
+        last = start if stop == start + 1 else runs.last(chart, run)
+        found[last] = Finding(entry, *said)
         if start < last:
-            found[start:last] = [found[last]._replace(entry=reading.grammar.held[name])] * (last - start)
+            found[start:last] = [Finding(reading.grammar.held[name], *said)] * (last - start)
     return found

@@ -31,17 +31,14 @@ def resolution_words(
     chart: Chart, bars: Sequence[int], harmonies: Sequence[Harmony], place: int, found: Resolution, spelling: Spelling
 ) -> str:
     """`bars` has the bar in which each of the chart's chords starts."""
-
-    def chord_at(other: int) -> str:
-        start = harmonies[other].start
-        return f"{chart.chords[start].symbol} in bar {bars[start]}"
-
-    if found.target is not None:
-        remark = " (turnaround)" if found.target <= place else " (delayed)" if found.delayed else ""
-        return f", resolves to {chord_at(found.target)}{remark}"
+    goal = found.deceptive if found.target is None else found.target
+    if goal is not None:
+        start = harmonies[goal].start
+        chord = f"{chart.chords[start].symbol} in bar {bars[start]}"
+        if found.target is None:
+            return f", resolves deceptively to {chord} instead of {spelling.notes[found.awaited]}"
+        return f", resolves to {chord}{' (turnaround)' if goal <= place else ' (delayed)' if found.delayed else ''}"
     awaited = spelling.notes[found.awaited]
-    if found.deceptive is not None:
-        return f", resolves deceptively to {chord_at(found.deceptive)} instead of {awaited}"
     if harmonies[place].onward <= place:
         return f", left open, awaiting {awaited}"
     return f", does not go on to {awaited}"

@@ -37,12 +37,11 @@ def name_chords(grammar: Syntax, naming: Naming, chords: str, key: str, parsed: 
     passage = Passage(harmonies, range(len(harmonies)), home)
     found = []
     for place, harmony in enumerate(harmonies):
-        rule, numeral = naming.name(passage, place)
-        role, scale = rule.role_of(harmony.chord, home), naming.scale(rule, passage, place)
+        name = naming.name(passage, place)
+        numeral, role, scale = naming.wording(name, passage, place)
         for chord in chart.chords[harmony.start : harmony.stop]:
             if chord.root is not None:
-                written = numeral.written(harmony.chord)
-                found.append(NamedChord(chord.symbol, rule.name, written, rule.device, role, scale.name))
+                found.append(NamedChord(chord.symbol, name.rule.name, numeral, name.rule.device, role, scale.name))
     return found
 
 

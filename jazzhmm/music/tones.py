@@ -38,6 +38,7 @@ def degree(tone: str) -> int:
     return int(tone.lstrip("b#"))
 
 
+@lru_cache(maxsize=256)
 def steps(tone: str) -> int:
     """How many fifths above the root a tone lies."""
     note_over_c = "CDEFGAB"[(degree(tone) - 1) % 7] + tone.rstrip("0123456789")

@@ -1,9 +1,10 @@
 """Naming rules, and the table of them in which a chord's name is looked up."""
 
 import re
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 from jazzhmm.errors import GrammarError
 from jazzhmm.music.chords import Chord, plain_chord
@@ -18,6 +19,8 @@ from jazzhmm.naming.traits import REMEMBERED, Among, Not, OnDegree, Trait, narro
 
 BLANK = re.compile(r"\{([^{}]*)\}")  # in a role: {x} is the degree after the slash, and {bV} a note above the root
 _NEARBY = (1, -1, 2, -2, 3, -3, 4, -4)
+
+T = TypeVar("T")
 
 
 class Play(NamedTuple):
@@ -68,9 +71,8 @@ class NamingRule:
         return all(narrowed(self.trait, passage, 0) is True for passage in alone)
 
     def role_of(self, chord: Chord, key: Key) -> str:
-        if "{" not in self.role:
-            return self.role
-        return _filled(self.role, written_notes(chord)[0], self.numerals[((chord.root or 0) - key.tonic) % 12].of)
+        root, of = written_notes(chord)[0], self.numerals[((chord.root or 0) - key.tonic) % 12].of
+        return BLANK.sub(lambda blank: of if blank[1] == "x" else plain_name(root, Numeral(blank[1]).fifths), self.role)
 
 
 class Name(NamedTuple):
@@ -78,6 +80,14 @@ class Name(NamedTuple):
 
     rule: NamingRule
     numeral: Numeral
+
+
+class Wording(NamedTuple):
+    """A name as it is written of one chord in one key."""
+
+    numeral: str
+    role: str
+    scale: ChordScale
 
 
 class Candidate(NamedTuple):
@@ -113,7 +123,7 @@ class Naming:
     rules: tuple[NamingRule, ...] = ()
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     _candidates: dict[object, list[Candidate]] = field(default_factory=dict, repr=False)
-    _scales: dict[object, ChordScale] = field(default_factory=dict, repr=False)
+    _wordings: dict[object, Wording] = field(default_factory=dict, repr=False)
 
     def backed_by(self, other: "Naming") -> "Naming":
         """With another's statements after its own, unless it names every chord itself and has scales."""
@@ -133,12 +143,10 @@ class Naming:
             passage.gates = tuple([gate.holds(passage, place, place) for gate in self._gates])
         case = passage.case(place)
         if (found := self._candidates.get((case, passage.gates))) is None:
-            found, (_, degree, _) = [], case
-            for rule in self.rules:
-                if rest := narrowed(rule.trait, passage, place, self._gates):
-                    found.append(Candidate(Name(rule, rule.numerals[degree]), None if rest is True else rest))
-            if len(self._candidates) < REMEMBERED:
-                self._candidates[case, passage.gates] = found
+            if (ungated := self._candidates.get(case)) is None:
+                every = (Candidate(Name(rule, rule.numerals[case[1]]), rule.trait) for rule in self.rules)
+                ungated = _remember(self._candidates, case, _narrowed(every, passage, place, ()))
+            found = _remember(self._candidates, (case, passage.gates), _narrowed(ungated, passage, place, self._gates))
         return found
 
     def name(self, passage: Passage, place: int) -> Name:
@@ -168,18 +176,35 @@ class Naming:
         applied = [rule for rule in self.rules if rule in rules and rule.head == numeral.head and not rule.unsure]
         return Name(applied[-1], numeral) if applied else None
 
-    def scale(self, rule: NamingRule, passage: Passage, place: int) -> ChordScale:
-        harmony = passage.harmonies[place]
-        notes, tonic = _surrounding_notes(rule.play, passage, place)
-        case = harmony.chord.symbol, harmony.root, harmony.shape, notes, tonic, rule
-        if (found := self._scales.get(case)) is None:
+    def wording(self, name: Name, passage: Passage, place: int) -> Wording:
+        harmony, (rule, numeral) = passage.harmonies[place], name
+        chord, nearby = (
+            harmony.chord,
+            rule.play.source == "neighbours" and _surrounding_notes(rule.play, passage, place),
+        )
+        case = name, chord.symbol, harmony.root, harmony.shape, passage.key, nearby
+        if (found := self._wordings.get(case)) is None:
+            notes, tonic = _surrounding_notes(rule.play, passage, place)
             around = frozenset((tonic + note - harmony.root) % 12 for note in notes)
-            found = choose_scale(
-                self.scales, harmony.chord, around, rule.play.scale if rule.play.source == "root" else None
+            scale = choose_scale(self.scales, chord, around, rule.play.scale if rule.play.source == "root" else None)
+            found = _remember(
+                self._wordings, case, Wording(numeral.written(chord), rule.role_of(chord, passage.key), scale)
             )
-            if len(self._scales) < REMEMBERED:
-                self._scales[case] = found
         return found
+
+
+def _narrowed(
+    candidates: Iterable[Candidate], passage: Passage, place: int, settled: Container[Trait]
+) -> list[Candidate]:
+    """Those that a harmony may still be, each with what is left to test."""
+    left = ((name, trait is None or narrowed(trait, passage, place, settled)) for name, trait in candidates)
+    return [Candidate(name, None if isinstance(rest, bool) else rest) for name, rest in left if rest]
+
+
+def _remember(table: dict[object, T], case: object, value: T) -> T:
+    if len(table) < REMEMBERED:
+        table[case] = value
+    return value
 
 
 def _surrounding_notes(play: Play, passage: Passage, place: int) -> tuple[frozenset[int], int]:
@@ -191,8 +216,3 @@ def _surrounding_notes(play: Play, passage: Passage, place: int) -> tuple[frozen
     if play.scale is None:
         return KEY_NOTES[mode], tonic
     return play.scale.intervals, tonic if play.source == "tonic" else harmony.root
-
-
-@lru_cache(maxsize=4096)
-def _filled(role: str, root: str, of: str) -> str:
-    return BLANK.sub(lambda blank: of if blank[1] == "x" else plain_name(root, Numeral(blank[1]).fifths), role)

@@ -1,7 +1,8 @@
 """The scale to play over a chord: one that holds all its notes, and strays least from the notes around it."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from jazzhmm.music.chords import Chord
@@ -13,7 +14,8 @@ from jazzhmm.music.tones import interval, intervals_of, steps, tension_at
 _OTHER_FORM = {1: 2, 2: 1, 3: 4, 4: 3, 5: 6, 6: 5, 8: 9, 9: 8, 10: 11, 11: 10}  # of the same degree
 
 
-class Scale(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Scale:
     """One that the grammar declares, for a class of chords. Its tones are as a chord's, such as `b3`."""
 
     name: str
@@ -21,7 +23,7 @@ class Scale(NamedTuple):
     tones: tuple[str, ...]
     rare: bool
 
-    @property
+    @cached_property
     def intervals(self) -> frozenset[int]:
         return frozenset(map(interval, self.tones))
 
@@ -47,7 +49,8 @@ def choose_scale(scales: Sequence[Scale], chord: Chord, around: frozenset[int], 
         return chord not in scale.chords, len(needed - scale.intervals), scale.rare, len(scale.intervals - familiar)
 
     suits = asked and chord in asked.chords and needed <= asked.intervals
-    name, _, tones, _ = best = asked if asked and suits else min(scales, key=faults)
+    best = asked if asked and suits else min(scales, key=faults)
+    name, tones = best.name, best.tones
     if added := [_added_tone(note) for note in sorted(needed - best.intervals)]:
         name, tones = f"{name} with {' and '.join(added)}", tuple(sorted([*tones, *added], key=interval))
     root = written_notes(chord)[0]

@@ -68,7 +68,8 @@ class KeyModel:
         runs = Runs.of(chorus)
         features = features_of(chorus, runs)
         hidden = np.maximum(sum_rows(self.network.rows, features.rows, np.ones(features.rows.shape)), 0)
-        potentials, scores = potentials_of(self.network.scores(hidden, features.roots), features, self._related)
+        products = (hidden[:, None] @ self.network.outputs)[:, 0]  # row by row, which wakes no threads
+        potentials, scores = potentials_of(self.network.scores(products, features.roots), features, self._related)
         for index, tonic in (tonics or {}).items():
             potentials.local[runs.at(index), np.arange(len(KEYS)) % 12 != tonic] *= _RULED_OUT
 

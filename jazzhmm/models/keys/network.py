@@ -38,10 +38,11 @@ class Network(NamedTuple):
     def shapes(hidden: int) -> list[tuple[int, ...]]:
         return [(ROWS, hidden), (hidden, OUTPUTS * len(KEYS)), (OUTPUTS * len(KEYS),), (2, STANDINGS + 1, len(KEYS))]
 
-    def scores(self, hidden: Floats, roots: Integers) -> Floats:
-        """(n, OUTPUTS, K), with the keys at concert pitch."""
-        relative = hidden @ self.outputs + self.biases
-        return np.reshape(relative[np.arange(len(roots))[:, None], _COLUMNS[roots]], (len(roots), OUTPUTS, -1))
+    def scores(self, products: Floats, roots: Integers) -> Floats:
+        """(n, OUTPUTS, K) with the keys at concert pitch, from the hidden units' products with `outputs`."""
+        relative = (products + self.biases).ravel()
+        columns = _COLUMNS[roots] + np.arange(0, len(relative), len(self.biases))[:, None]
+        return np.reshape(relative.take(columns), (len(roots), OUTPUTS, -1))
 
     def related_weights(self) -> Floats:
         """`Potentials.related`."""

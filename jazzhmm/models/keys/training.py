@@ -121,7 +121,7 @@ def add_slopes(
     """
     features = lesson.features
     hidden = np.maximum(sum_rows(network.rows, features.rows, kept), 0) * kept_units
-    scores = network.scores(hidden, features.roots)
+    scores = network.scores(hidden @ network.outputs, features.roots)
     potentials, homes = potentials_of(scores, features, related)
 
     # The slope by each score is how often it is expected to be used, less how often it should be.
