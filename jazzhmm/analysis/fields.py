@@ -11,6 +11,8 @@ from jazzhmm.version import CHART_FORMAT
 
 Fields = dict[str, Any]
 
+_CERTAINTY_DIGITS = 3
+
 
 def chart_fields(chart: Chart) -> Fields:
     """Those of the whole chart. What few charts have is left out where it is absent."""
@@ -87,7 +89,7 @@ def _with_findings(fields: Fields, record: ChordAnalysis) -> Fields:
     fields["scale_notes"] = list(record.scale_notes) if record.scale else None
     fields["target"] = record.target
     fields["pivot"] = _other(record.pivot) if record.pivot else None
-    fields["certainty"] = record.certainty
+    fields["certainty"] = record.certainty and round(record.certainty, _CERTAINTY_DIGITS)
     fields["doubtful"] = record.doubtful
     fields["others"] = [_other(other) for other in record.others] if record.others else []
     return fields

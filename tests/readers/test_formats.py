@@ -34,9 +34,15 @@ SAMPLES = SAME_TUNE | {
 
 @pytest.mark.parametrize("text", SAME_TUNE.values(), ids=SAME_TUNE)
 def test_the_same_tune_gets_the_same_analysis(text):
+    """Humdrum needs a second section to end its repeat, and sections sway a key's certainty a little."""
+
     def analysed(text):
         found = jazzhmm.analyse(text).to_dict()
-        return found["title"], found["path"], [chord | {"written": ""} for chord in found["chords"]]
+        return (
+            found["title"],
+            found["path"],
+            [chord | {"written": "", "certainty": round(chord["certainty"], 1)} for chord in found["chords"]],
+        )
 
     assert analysed(text) == analysed(TYPED)
 
