@@ -13,7 +13,7 @@ from jazzhmm.music.form import Form
 from jazzhmm.music.key import MINOR, Key, plainest_signature, read_key, read_signature, signature_of, tonic_of
 from jazzhmm.music.numerals import DEGREES, Numeral, read_numeral
 from jazzhmm.music.pitch import fifths, note_at, pitch_class
-from jazzhmm.music.spelling import PLAIN
+from jazzhmm.music.spelling import readable
 from jazzhmm.music.tones import interval, steps, suffix, tones_of
 from jazzhmm.readers.symbols import chord_or_none
 
@@ -96,13 +96,13 @@ class _Mover:
         tonic = self.tonic(key)
         signature = signature_of(tonic, key.mode)
         root = fifths(tonic) + (numeral or Numeral(DEGREES[(heard.root - key.tonic) % 12])).fifths
-        root = _readable(root, signature)
+        root = readable(root, signature)
         tones = {interval(tone): steps(tone) for tone in sorted(tones_of(heard.quality, heard.extensions))} | {0: 0}
 
         def spelt(pitch: int) -> str:
             in_key = fifths(tonic) + Numeral(DEGREES[(pitch - key.tonic) % 12]).fifths
             step = tones.get((pitch - (heard.root or 0)) % 12)
-            return note_at(_readable(in_key if step is None else root + step, signature))
+            return note_at(readable(in_key if step is None else root + step, signature))
 
         return _respelt(chord, spelt(chord.root), "" if chord.bass is None else spelt(chord.bass))
 
@@ -115,13 +115,6 @@ def _nearest(signature: int, other: int) -> int:
     """The signature of up to six sharps or flats that sounds the same. Six of either takes the other's side."""
     plainest = plainest_signature(signature)
     return -6 if plainest == 6 and other < 0 else plainest
-
-
-def _readable(place: int, signature: int) -> int:
-    """A note such as Cb or E# gives way to its plain name, unless it is in the key's own scale."""
-    while place not in PLAIN and place not in range(signature - 1, signature + 6):
-        place += 12 if place < 0 else -12
-    return place
 
 
 @lru_cache(maxsize=4096)

@@ -48,12 +48,9 @@ def check(file: str | None) -> None:
     else:
         checked, findings, notes = check_grammar(read_text(file), file)
     lines = [line for finding in findings for line in finding.args] + [f"note: {note}" for note in notes]
-    parts: dict[str, Sized] = {
-        "entry": checked.entries,
-        "combinator": checked.combinators,
-        "naming rule": checked.naming.rules,
-    }
-    parts = {noun: things for noun, things in parts.items() if things or noun != "naming rule"}
+    parts: dict[str, Sized] = {"entry": checked.entries, "combinator": checked.combinators}
+    if checked.naming.rules:
+        parts["naming rule"] = checked.naming.rules
     parts["example"] = checked.examples
     sound = "no findings in " + ", ".join(counted(len(things), noun) for noun, things in parts.items())
     lines.append(f"{checked.source}: {counted(len(findings), 'finding') if findings else sound}")

@@ -48,6 +48,8 @@ QUALITIES = tuple(quality.name for quality in TABLE)
 FAMILY_OF = {quality.name: quality.family for quality in TABLE}
 FAMILIES = tuple(dict.fromkeys(quality.family for quality in TABLE))
 GROUPS = tuple(dict.fromkeys(quality.group for family in FAMILIES for quality in TABLE if quality.family == family))
+FAMILY_NUMBERS = {quality.name: FAMILIES.index(quality.family) for quality in TABLE}
+GROUP_NUMBERS = {quality.name: GROUPS.index(quality.group) for quality in TABLE}
 SUFFIXES = {quality.name: quality.suffix for quality in TABLE}
 
 
@@ -59,6 +61,4 @@ def _having(tone: str) -> frozenset[str]:
     return frozenset(quality.name for quality in TABLE if tone in quality.tones.split())
 
 
-DOMINANTS = _names(DOMINANT_FAMILY) & _having("b7")
-DIMINISHED = _names(HALF_DIMINISHED_FAMILY, DIMINISHED_FAMILY)
 TWOS = _names(MINOR_FAMILY, HALF_DIMINISHED_FAMILY) - _having("7")  # what the II of a II-V may be

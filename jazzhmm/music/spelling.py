@@ -20,7 +20,7 @@ _TO_ASCII = str.maketrans(
 _NOTE = r"[A-Ga-g](?:##?|b(?!ass)b?)?"  # as in readers/symbols.lark: `Cbass` is on C
 _ROOT = re.compile(rf"\(?({_NOTE})")
 _BASS = re.compile(rf"/({_NOTE})♮?\)?$")
-PLAIN = range(-6, 11)  # Gb to A#: the names with no double accidental that are not Cb, Fb, E# or B#
+_PLAIN = range(-6, 11)  # Gb to A#: the names with no double accidental that are not Cb, Fb, E# or B#
 
 
 class Spelling(NamedTuple):
@@ -62,7 +62,7 @@ def _name(pitch: int | None, written: str) -> str:
 def plain_name(note: str, steps: int) -> str:
     """The note so many fifths from another, by its usual name if it would be one such as Cb or E#."""
     place = fifths(note) + steps
-    return note_at(place) if place in PLAIN else NOTE_NAMES[7 * place % 12]
+    return note_at(place) if place in _PLAIN else NOTE_NAMES[7 * place % 12]
 
 
 @cache
@@ -91,12 +91,15 @@ def spelling(key: Key, chords: Iterable[Chord] = (), signature: int | None = Non
     return ways[max(ways, key=agreement)]
 
 
+def readable(place: int, signature: int) -> int:
+    """A note such as Cb or E# gives way to its plain name, unless it is in the key's own scale."""
+    while place not in _PLAIN and place not in range(signature - 1, signature + 6):
+        place += 12 if place < 0 else -12
+    return place
+
+
 def _notes(tonic: str, signature: int) -> tuple[str, ...]:
-    """The degrees from bII round the fifths to #IV. Outside the key's scale, an awkward name gives way."""
-    scale = range(signature - 1, signature + 6)
-    notes = {}
-    for place in range(fifths(tonic) - 5, fifths(tonic) + 7):
-        if place not in PLAIN and place not in scale:
-            place += 12 if place < 0 else -12
-        notes[7 * place % 12] = note_at(place)
+    """The degrees from bII round the fifths to #IV, by pitch class."""
+    places = range(fifths(tonic) - 5, fifths(tonic) + 7)
+    notes = {7 * place % 12: note_at(readable(place, signature)) for place in places}
     return tuple(notes[pitch] for pitch in range(12))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from jazzhmm.errors import GrammarError
 from jazzhmm.music.chords import Chord, plain_chord
@@ -15,12 +15,10 @@ from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.music.spelling import plain_name, written_notes
 from jazzhmm.naming.passage import Harmony, Passage
 from jazzhmm.naming.scales import ChordScale, Scale, choose_scale, nearest_notes
-from jazzhmm.naming.traits import REMEMBERED, Among, Not, OnDegree, Trait, narrowed, parts_of
+from jazzhmm.naming.traits import Among, Not, OnDegree, Trait, narrowed, parts_of, remember
 
 BLANK = re.compile(r"\{([^{}]*)\}")  # in a role: {x} is the degree after the slash, and {bV} a note above the root
 _NEARBY = (1, -1, 2, -2, 3, -3, 4, -4)
-
-T = TypeVar("T")
 
 
 class Play(NamedTuple):
@@ -145,8 +143,8 @@ class Naming:
         if (found := self._candidates.get((case, passage.gates))) is None:
             if (ungated := self._candidates.get(case)) is None:
                 every = (Candidate(Name(rule, rule.numerals[case[1]]), rule.trait) for rule in self.rules)
-                ungated = _remember(self._candidates, case, _narrowed(every, passage, place, ()))
-            found = _remember(self._candidates, (case, passage.gates), _narrowed(ungated, passage, place, self._gates))
+                ungated = remember(self._candidates, case, _narrowed(every, passage, place, ()))
+            found = remember(self._candidates, (case, passage.gates), _narrowed(ungated, passage, place, self._gates))
         return found
 
     def name(self, passage: Passage, place: int) -> Name:
@@ -187,7 +185,7 @@ class Naming:
             notes, tonic = _surrounding_notes(rule.play, passage, place)
             around = frozenset((tonic + note - harmony.root) % 12 for note in notes)
             scale = choose_scale(self.scales, chord, around, rule.play.scale if rule.play.source == "root" else None)
-            found = _remember(
+            found = remember(
                 self._wordings, case, Wording(numeral.written(chord), rule.role_of(chord, passage.key), scale)
             )
         return found
@@ -199,12 +197,6 @@ def _narrowed(
     """Those that a harmony may still be, each with what is left to test."""
     left = ((name, trait is None or narrowed(trait, passage, place, settled)) for name, trait in candidates)
     return [Candidate(name, None if isinstance(rest, bool) else rest) for name, rest in left if rest]
-
-
-def _remember(table: dict[object, T], case: object, value: T) -> T:
-    if len(table) < REMEMBERED:
-        table[case] = value
-    return value
 
 
 def _surrounding_notes(play: Play, passage: Passage, place: int) -> tuple[frozenset[int], int]:

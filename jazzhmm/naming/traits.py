@@ -6,12 +6,14 @@ which that place was reached.
 
 from collections.abc import Container
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from jazzhmm.music.classes import ChordClass
 from jazzhmm.naming.passage import Passage
 
 REMEMBERED = 20_000  # the most cases that any one table keeps
+
+T = TypeVar("T")
 
 
 class Trait(Protocol):
@@ -164,10 +166,15 @@ class Remembered:
     def holds(self, passage: Passage, place: int, origin: int) -> bool:
         case = passage.case(place)
         if (left := self._left.get(case)) is None:
-            left = narrowed(self.trait, passage, place)
-            if len(self._left) < REMEMBERED:
-                self._left[case] = left
+            left = remember(self._left, case, narrowed(self.trait, passage, place))
         return left if isinstance(left, bool) else left.holds(passage, place, origin)
+
+
+def remember(table: dict[object, T], case: object, value: T) -> T:
+    """The value, which the table keeps if it has room."""
+    if len(table) < REMEMBERED:
+        table[case] = value
+    return value
 
 
 def narrowed(trait: Trait, passage: Passage, place: int, settled: Container[Trait] = ()) -> Trait | bool:

@@ -14,13 +14,13 @@ from jazzhmm.jit import compiled
 from jazzhmm.models.keys.model import Keys
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.key import MAJOR
-from jazzhmm.music.qualities import DOMINANT_FAMILY, FAMILIES, GROUPS, TABLE
+from jazzhmm.music.qualities import DOMINANT_FAMILY, FAMILIES, FAMILY_NUMBERS, GROUP_NUMBERS, GROUPS, QUALITIES
 from jazzhmm.music.runs import COLOURS, Outline, Runs, colour_of
 
 # A chord's *kind* is its quality's family, and its *type* is its quality's group.
 KINDS, TYPES = FAMILIES, GROUPS
-_KIND_OF = np.array([KINDS.index(quality.family) for quality in TABLE])
-_TYPE_OF = np.array([TYPES.index(quality.group) for quality in TABLE])
+_KIND_OF = np.array([FAMILY_NUMBERS[quality] for quality in QUALITIES])
+_TYPE_OF = np.array([GROUP_NUMBERS[quality] for quality in QUALITIES])
 _DOMINANT = KINDS.index(DOMINANT_FAMILY)
 
 _WHOLE, _EARLIER_PART, _LAST_PART = range(3)

@@ -11,13 +11,11 @@ import numpy as np
 from jazzhmm.arrays import Floats, Integers
 from jazzhmm.jit import compiled
 from jazzhmm.music.chart import Chart
-from jazzhmm.music.qualities import FAMILIES, GROUPS, TABLE
+from jazzhmm.music.qualities import FAMILIES, FAMILY_NUMBERS, GROUP_NUMBERS, GROUPS
 from jazzhmm.music.runs import COLOURS, Runs, colour_of
 
 REACH = 4  # the neighbours that are seen on each side
 
-_FAMILY_OF = {quality.name: FAMILIES.index(quality.family) for quality in TABLE}
-_GROUP_OF = {quality.name: GROUPS.index(quality.group) for quality in TABLE}
 _RATIOS = (0.4, 0.8, 1.3, 2.6, 5.0)  # a chord's length is how many of these it passes, as multiples of the usual one
 _EDGE = 6  # chords further than this from the start, or from the end, are all alike in that
 
@@ -70,7 +68,14 @@ def features_of(chart: Chart, runs: Runs) -> Features:
     beats = np.add.reduceat(np.array(sounding, dtype=float), runs.starts)
     opening = {0, *chart.sections}
     described = [
-        (chord.root, _FAMILY_OF[chord.quality], _GROUP_OF[chord.quality], colour_of(chord), chord.inversion, opens)
+        (
+            chord.root,
+            FAMILY_NUMBERS[chord.quality],
+            GROUP_NUMBERS[chord.quality],
+            colour_of(chord),
+            chord.inversion,
+            opens,
+        )
         for chord, opens in zip(runs.chords, map(opening.__contains__, runs.starts), strict=True)
     ]
     roots, rows, standings = _rows(np.array(described), beats, _LAYOUT)

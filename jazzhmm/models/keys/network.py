@@ -1,7 +1,8 @@
 """From features to potentials, by a network with one hidden layer.
 
-For each chord it scores the 24 keys four times: as the chord's key, as one that starts at the chord, as one that has
-just ended, and as the tune's key. It knows a key by its mode and the interval from the chord's root up to its tonic.
+For each chord it scores the 24 keys five times: as the chord's key, as one that starts at the chord, as one that has
+just ended, and twice as the tune's key, to be weighted by the chord's length and by its place. It knows a key by its
+mode and the interval from the chord's root up to its tonic.
 """
 
 from typing import NamedTuple
