@@ -94,8 +94,12 @@ def test_another_grammar_model_or_code_analyses_again(load, grammar, model, monk
 
 @pytest.mark.parametrize("name", ["naming/rules.py", "readers/symbols.lark", "models/keys.npz", "grammar/jazz.ccg"])
 def test_the_digest_follows_each_part_of_the_package(name, monkeypatch):
-    before, read = cache.package_digest(), Path.read_bytes
-    monkeypatch.setattr(Path, "read_bytes", lambda path: b"" if path.match(name) else read(path))
+    def emptied(path, mode):
+        return open(os.devnull if Path(path).match(name) else path, mode)
+
+    before = cache.package_digest()
+    assert cache.package_digest.__wrapped__() == before
+    monkeypatch.setattr("jazzhmm.cache.open", emptied, raising=False)
     assert cache.package_digest.__wrapped__() != before
 
 
