@@ -11,12 +11,15 @@ name. It is gzipped, and gzip's checksum shows any damage. A cache that cannot b
 
 import gzip
 import hashlib
+import marshal
 import os
 import sys
 import time
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from typing import TypeVar
 
 from jazzhmm.errors import JazzError
 from jazzhmm.files import cache_folder, files_under, is_partial, replacing
@@ -25,6 +28,9 @@ _ENDING = ".gz"
 _BLOCK = 4096  # the least that a file takes on disk
 _CODE_ENDINGS = (".py", ".lark", ".ccg", ".npz")
 _LOADED_AT = time.time_ns()
+_KEPT_BYTES = 10_000_000
+
+T = TypeVar("T")
 
 
 class Shelf:
@@ -75,6 +81,20 @@ class Shelf:
                     with suppress(OSError):
                         found.append((file.stat().st_mtime_ns, max(file.stat().st_size, _BLOCK), file.path))
         return found
+
+
+def kept(work_out: Callable[[], T], *sources: bytes | str) -> T:
+    """What `work_out` gives, which must be plain data that follows from `sources` alone. It serves to start sooner."""
+    if sys.platform == "emscripten":  # in a browser, no file outlasts the page
+        return work_out()
+    shelf, key = Shelf("compiled", _KEPT_BYTES), digest(sys.version, *sources)
+    if record := shelf.load(key):
+        found: T = marshal.loads(record)
+    else:
+        found = work_out()
+        shelf.save(key, marshal.dumps(found))  # type: ignore[arg-type]
+        shelf.trim()
+    return found
 
 
 def digest(*parts: bytes | str) -> bytes:

@@ -11,7 +11,7 @@ from jazzhmm.files import INPUT_FORMATS
 from jazzhmm.readers.formats import _MODULES as READERS
 from jazzhmm.writers import FORMATS
 
-SHARED = ["version", "errors", "files", "cache", "arrays", "jit", "options"]
+SHARED = ["version", "errors", "files", "cache", "lalr", "arrays", "jit", "options"]
 NOTEBOOK_HOOK = "jazzhmm.analysis.result", "jazzhmm.writers"  # a notebook asks the analysis itself for its picture
 
 

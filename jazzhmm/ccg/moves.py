@@ -8,11 +8,12 @@ is a finished passage, or that a left side needs one. The last number stands for
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from jazzhmm.arrays import Integers, Truths
+from jazzhmm.cache import code_digest, kept
 from jazzhmm.ccg.categories import ATOMIC, BACKWARD, FORWARD, FUNCTION_SETS, Category, Half, tonic
 from jazzhmm.ccg.closure import Products
 from jazzhmm.ccg.locality import HALVES, Relation, half_number, local_relation
@@ -64,7 +65,21 @@ class Moves:
 
 
 def compile_moves(syntax: Syntax, weights: Mapping[str, float]) -> Moves:
-    """`weights` are those of the combinators that have one."""
+    """`weights` are those of the combinators that have one. The result is kept in the cache."""
+
+    def as_plain_data() -> tuple[Any, ...]:
+        moves = _compiled(syntax, weights)
+        arrays = [(array.shape, array.dtype.str, array.tobytes()) for array in (*moves.arrays, moves.last)]
+        return arrays, moves.coordination, moves.unscored, moves.misfits
+
+    code = code_digest("jazzhmm.ccg", "jazzhmm.music")
+    in_use = [*syntax.entries], [*syntax.combinators], weights  # training may leave out some of the file's
+    stored, *rest = kept(as_plain_data, "moves", code, syntax.text, repr(in_use))
+    *arrays, last = (np.frombuffer(data, kind).reshape(shape).copy() for shape, kind, data in stored)
+    return Moves(MoveArrays(*arrays), last, *rest)
+
+
+def _compiled(syntax: Syntax, weights: Mapping[str, float]) -> Moves:
     relations = _relations(syntax, weights)
     rules = syntax.combinators
     local = _Local([(rules[name], relation) for name, relation in relations.items() if relation])

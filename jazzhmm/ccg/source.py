@@ -4,12 +4,17 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+import lark
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from lark.tree import Meta
 
+from jazzhmm.cache import code_digest, kept
+from jazzhmm.ccg.trees import Row, as_rows, as_trees
 from jazzhmm.errors import GrammarError, quoted, suggestion
+from jazzhmm.lalr import lalr_parser
 
 MAX_CHARACTERS = 200_000
 MAX_NESTING = 40
@@ -17,6 +22,7 @@ MAX_SYNTAX_FAULTS = 20
 
 T = TypeVar("T")
 
+_NOTATION = Path(__file__).with_name("dsl.lark")
 NAMING_KEYWORDS = ("hear", "kind", "scale", "chords", "name")
 _KEYWORDS = ("class", "entry", "rule", "combinator", "ending", "prefer", "example", *NAMING_KEYWORDS)
 _STATEMENT = re.compile(rf"^[ \t]*(?=({'|'.join(_KEYWORDS)})\s)", re.MULTILINE)
@@ -72,16 +78,20 @@ _TERMINALS = {
 
 @cache
 def _parser() -> Lark:
-    return Lark.open("dsl.lark", rel_to=__file__, parser="lalr", propagate_positions=True)
+    return lalr_parser(_NOTATION, propagate_positions=True)
 
 
 def _parse(text: str) -> list[Node] | _Stuck:
-    parser: Any = _parser().parse_interactive(text)
-    try:
-        return list(parser.resume_parse().children)
-    except UnexpectedInput as error:
-        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        return _Stuck(len(text.rstrip()) if ended else error.pos_in_stream or 0, parser.accepts())
+    def rows() -> list[Row] | tuple[int, set[str]]:
+        parser: Any = _parser().parse_interactive(text)
+        try:
+            return as_rows(parser.resume_parse().children)
+        except UnexpectedInput as error:
+            ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+            return len(text.rstrip()) if ended else error.pos_in_stream or 0, set(map(str, parser.accepts()))
+
+    found = kept(rows, "parse trees", lark.__version__, code_digest("jazzhmm.ccg"), text)
+    return as_trees(found) if isinstance(found, list) else _Stuck(*found)
 
 
 class Source:

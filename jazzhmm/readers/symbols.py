@@ -6,11 +6,13 @@ The dialects are `typed`, `german` (typed, but B is B flat), `ireal`, `humdrum` 
 import re
 from dataclasses import replace
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from lark import Lark, Token, UnexpectedInput
 
 from jazzhmm.errors import SymbolError, quoted, suggestion
+from jazzhmm.lalr import lalr_parser
 from jazzhmm.music.chords import NO_CHORD, Chord
 from jazzhmm.music.pitch import pitch_class, shifted
 from jazzhmm.music.qualities import SUFFIXES
@@ -26,7 +28,7 @@ _COMMON = (*SUFFIXES.values(), "6", "m6", "6/9", "9", "m9", "maj9", "m11", "13",
 
 @cache
 def _parser(rule: str) -> Lark:
-    return Lark.open("symbols.lark", rel_to=__file__, parser="lalr", start=rule)
+    return lalr_parser(Path(__file__).with_name("symbols.lark"), start=rule)
 
 
 def read_chord(symbol: str, dialect: str = "typed", shift: int = 0) -> Chord:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple, cast
 
 from lark import Lark, Token, Transformer
 from lark.lark import PostLex
-from lark.lexer import PatternRE, TerminalDef
 
+from jazzhmm.lalr import lalr_parser
 from jazzhmm.readers.directions import DIRECTION, TIMES
 from jazzhmm.readers.markup import without_markup
 from jazzhmm.readers.note_names import NUMBERS, NUMERALS, in_letters
@@ -74,21 +75,8 @@ def _parsed(text: str) -> tuple[Item, ...]:
 
 @cache
 def _parser() -> Lark:
-    return Lark.open(
-        "row.lark",
-        rel_to=__file__,
-        start="row",
-        parser="lalr",
-        lexer="basic",
-        postlex=_Pairing(),
-        transformer=_Items(),
-        edit_terminals=_share_pattern,
-    )
-
-
-def _share_pattern(terminal: TerminalDef) -> None:
-    if terminal.name in _SHARED_PATTERNS:
-        terminal.pattern = PatternRE(_SHARED_PATTERNS[terminal.name])
+    hooks = {"postlex": _Pairing(), "transformer": _Items()}
+    return lalr_parser(Path(__file__).with_name("row.lark"), _SHARED_PATTERNS, hooks, start="row", lexer="basic")
 
 
 class _Pairing(PostLex):
