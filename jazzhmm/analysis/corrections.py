@@ -13,6 +13,7 @@ from jazzhmm.music.corrections import Correction
 from jazzhmm.music.key import Key
 from jazzhmm.music.numerals import Numeral
 from jazzhmm.music.qualities import FAMILY_OF
+from jazzhmm.music.runs import Outline
 from jazzhmm.naming.passage import Harmony, Passage
 from jazzhmm.naming.rules import Naming
 
@@ -25,12 +26,12 @@ class Corrected(NamedTuple):
     numerals: tuple[tuple[int, Numeral], ...] = ()
 
 
-def corrected_keys(chart: Chart, model: KeyModel, naming: Naming, home: Key | None) -> Corrected:
-    """`chart` is as it is heard. A key holds for just its bars.
+def corrected_keys(outline: Outline, model: KeyModel, naming: Naming, home: Key | None) -> Corrected:
+    """`outline` is that of a chart as it is heard. A key holds for just its bars.
 
     A numeral that belongs to another key moves its chord there, with any neighbours that the model then hears in it.
     """
-    keys = model.find(chart, home)
+    chart, keys = outline.chart, model.find_in(outline, home)
     if not chart.corrections:
         return Corrected(keys)
     places = _Places(chart)
@@ -53,7 +54,7 @@ def corrected_keys(chart: Chart, model: KeyModel, naming: Naming, home: Key | No
         settled.update(indices)
 
     if moved := {index: tonic for index, tonic in moved.items() if tonic != local[index].tonic}:
-        _move(local, moved, settled, model.find(chart, keys.home, moved))
+        _move(local, moved, settled, model.find_in(outline, keys.home, moved))
     keys = replace(keys, local=tuple(local))
     if not home and keys.home not in local:
         keys = replace(keys, home=longest_key(keys, chart), second=None)

@@ -1,6 +1,6 @@
 """An analysis as a teacher would write it on the chart: keys, numerals, roles and scales. See docs/reading.md."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -72,7 +72,7 @@ def explain(structure: Structure) -> Explanation:
         keys.second,
         spellings[keys.second].name if keys.second else None,
         areas,
-        tuple(_records(structure, tune, found, positions, spellings)),
+        _records(structure, tune, found, positions, spellings),
         tune.two_fives(),
         _implied_target(structure, found[structure.runs.starts[-1]]),
         spellings,
@@ -110,17 +110,19 @@ def _records(
     found: Sequence[Finding],
     positions: Sequence[tuple[int, float]],
     spellings: Mapping[Key, Spelling],
-) -> Iterator[ChordAnalysis]:
-    chords, durations = structure.chart.chords, structure.chart.durations
+) -> tuple[ChordAnalysis, ...]:
+    chart, records = structure.chart, []
     for place, harmony in enumerate(tune.harmonies):
         key, label = tune.passages[place].key, tune.label(place)
         key_name, notes = spellings[key]
         for index in range(harmony.start if place else 0, harmony.stop):
-            chord, (bar, beat) = chords[index], positions[index]
+            chord, (bar, beat), duration = chart.chords[index], positions[index], chart.durations[index]
             if chord.root is None:
-                yield ChordAnalysis(chord, bar, beat, durations[index], key, key_name)
+                records.append(ChordAnalysis(chord, bar, beat, duration, key, key_name))
                 continue
-            entry, point, pitch, resolves_to, confidence, _ = found[index]
-            note = notes[pitch] if point else None
-            parsed = chord, bar, beat, durations[index], key, key_name, entry, point, note, resolves_to, confidence
-            yield ChordAnalysis._make((*parsed, *label, structure.chart.confidence_of(index)))
+            said, sureness = found[index], chart.confidence_of(index) if chart.confidences else None
+            note = notes[said.pitch] if said.point else None
+            played = chord, bar, beat, duration, key, key_name
+            parsed = said.entry, said.point, note, said.resolves_to, said.confidence
+            records.append(ChordAnalysis._make(played + parsed + label + (sureness,)))
+    return tuple(records)

@@ -12,7 +12,11 @@ from jazzhmm.version import CHART_FORMAT
 
 Fields = dict[str, Any]
 
-_CERTAINTY_DIGITS = 3
+# The fields of a chord that may differ between two readings of it.
+_OF_A_READING = (
+    "symbol", "category", "function", "resolves_to", "confidence", "numeral", "key", "device", "role", "scale",
+    "scale_notes", "target", "pivot", "certainty", "doubtful", "others",
+)  # fmt: skip
 
 
 def chart_fields(chart: Chart) -> Fields:
@@ -39,39 +43,66 @@ def chart_fields(chart: Chart) -> Fields:
 
 def chord_fields(chart: Chart, records: tuple[ChordAnalysis, ...]) -> list[Fields]:
     """Each chord as the chart has it, and as the reading has it."""
-    found = []
-    for index, record in enumerate(records):
-        chord = record.chord
-        fields: Fields = {
-            "symbol": chord.symbol,
-            "root": chord.root,
-            "bass": chord.bass,
-            "quality": chord.quality,
-            "extensions": list(chord.extensions),
-            "bar": record.bar,
-            "beat": record.beat,
-        }
-        found.append(_with_findings(fields | written_fields(chart, index), record))
+    found = [_record_fields(record) for record in records]
+    _add_sources(found, chart)
     return found
 
 
-def written_fields(chart: Chart, index: int) -> Fields:
-    """All that is needed to read a chord of a chart back."""
-    chord = chart.chords[index]
-    fields: Fields = {"symbol": chord.symbol, "duration": chart.durations[index]}
-    if chord.written:
-        fields["written"] = chord.written
+def _record_fields(record: ChordAnalysis) -> Fields:
+    chord, entry, point, key = record.chord, record.entry, record.path_point, record.key
+    pivot, certainty, others = record.pivot, record.certainty, record.others
+    return {
+        "symbol": chord.symbol,
+        "root": chord.root,
+        "bass": chord.bass,
+        "quality": chord.quality,
+        "extensions": [*chord.extensions],
+        "bar": record.bar,
+        "beat": record.beat,
+        "duration": record.duration,
+        "category": entry and entry.name,
+        "function": point and point.function,
+        "resolves_to": record.resolves_to,
+        "confidence": record.confidence,
+        "numeral": record.numeral,
+        "key": {"tonic": key.tonic, "mode": key.mode},
+        "device": record.device,
+        "role": record.role,
+        "scale": record.scale,
+        "scale_notes": [*record.scale_notes] if record.scale else None,
+        "target": record.target,
+        "pivot": pivot and _other(pivot),
+        "certainty": certainty and round(1000 * certainty) / 1000,
+        "doubtful": bool(others),
+        "others": [_other(other) for other in others] if others else [],
+    }
+
+
+def written_fields(chart: Chart) -> list[Fields]:
+    """All that is needed to read each chord of a chart back."""
+    played = zip(chart.chords, chart.durations, strict=True)
+    found: list[Fields] = [{"symbol": chord.symbol, "duration": duration} for chord, duration in played]
+    _add_sources(found, chart)
+    return found
+
+
+def _add_sources(found: list[Fields], chart: Chart) -> None:
+    """How its source spelt each chord, when it sounded there, and how clearly."""
+    for fields, chord in zip(found, chart.chords, strict=True):
+        if chord.written:
+            fields["written"] = chord.written
     if len(chart.seconds) == len(chart.chords):
-        fields["seconds"] = list(chart.seconds[index])
-    if (confidence := chart.confidence_of(index)) is not None:
-        fields["chord_confidence"] = confidence
-        fields["unsure"] = is_unsure(confidence)
-    return fields
+        for fields, seconds in zip(found, chart.seconds, strict=True):
+            fields["seconds"] = list(seconds)
+    if chart.confidences:
+        for index, fields in enumerate(found):
+            if (confidence := chart.confidence_of(index)) is not None:
+                fields |= {"chord_confidence": confidence, "unsure": is_unsure(confidence)}
 
 
 def alternative_fields(structure: Structure, explanation: Explanation) -> Fields:
     """Another reading of a chart whose own fields stand elsewhere."""
-    chords = [_with_findings({"symbol": record.chord.symbol}, record) for record in explanation.comments]
+    chords = [{name: fields[name] for name in _OF_A_READING} for fields in map(_record_fields, explanation.comments)]
     return {"chords": chords, **reading_fields(structure, explanation)}
 
 
@@ -87,25 +118,6 @@ def reading_fields(structure: Structure, explanation: Explanation) -> Fields:
         "path": [{"x": x, "y": y, "function": function, "chord": chord} for x, y, function, chord in structure.path],
         "probability": structure.probability and float(f"{structure.probability:.10g}"),
     }
-
-
-def _with_findings(fields: Fields, record: ChordAnalysis) -> Fields:
-    fields["category"] = record.category
-    fields["function"] = record.function
-    fields["resolves_to"] = record.resolves_to
-    fields["confidence"] = record.confidence
-    fields["numeral"] = record.numeral
-    fields["key"] = _key(record.key)
-    fields["device"] = record.device
-    fields["role"] = record.role
-    fields["scale"] = record.scale
-    fields["scale_notes"] = list(record.scale_notes) if record.scale else None
-    fields["target"] = record.target
-    fields["pivot"] = _other(record.pivot) if record.pivot else None
-    fields["certainty"] = record.certainty and round(record.certainty, _CERTAINTY_DIGITS)
-    fields["doubtful"] = record.doubtful
-    fields["others"] = [_other(other) for other in record.others] if record.others else []
-    return fields
 
 
 def _other(other: OtherName) -> Fields:

@@ -1,18 +1,17 @@
 """What the parser, or the grammarless model, says of each chord of a chart."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
-from typing import NamedTuple
 
 from jazzhmm.analysis.structure import Structure
-from jazzhmm.ccg.annotations import Annotation
 from jazzhmm.ccg.lexicon import Entry
 from jazzhmm.music.space import Point, pitch_at
 from jazzhmm.parsing.pieces import Piece
 
-_DIGITS = 10  # beyond which the compiled loops and their numpy twins differ
 
-
-class Finding(NamedTuple):
+@dataclass(slots=True)  # several times quicker to make and read than a frozen one
+class Finding:
     """As in `ChordAnalysis`. `pitch` is the point's, and `labels` are those that a naming rule can test."""
 
     entry: Entry | None = None
@@ -24,41 +23,39 @@ class Finding(NamedTuple):
 
 
 def findings(structure: Structure) -> list[Finding]:
-    """One for each chord, from that of its run.
-
-    The last statement of a held chord has the run's entry, and the others are held into it.
-    """
-    chart, runs, path, grammar = structure.chart, structure.runs, structure.path, structure.grammar
-    found = [Finding()] * len(chart.chords)
-    if not path:
-        return found
-    numbers = {point.chord: number for number, point in enumerate(path)}
-    parsed = _parsed_runs(structure)
-    number = 0
-    for run, (start, stop) in enumerate(zip(runs.starts, runs.stops(chart), strict=True)):
-        if parsed and run not in parsed:  # it lies between two pieces
-            continue
-        number = numbers.get(start, number)
-        x, y, function, _ = point = path[number]
-        pitch = pitch_at(x, y)
-        if not parsed:
-            found[start:stop] = [Finding(None, point, pitch, labels=(function,))] * (stop - start)
-            continue
-        (name, _, _), confidence = parsed[run]
-        entry = grammar.entries[name]
-        said = point, pitch, structure.dependencies[number].head, confidence, (function, name, entry.base)
-        last = start if stop == start + 1 else runs.last(chart, run)
-        found[last] = Finding(entry, *said)
-        if start < last:
-            found[start:last] = [Finding(grammar.held[name], *said)] * (last - start)
-    return found
-
-
-def _parsed_runs(structure: Structure) -> dict[int, tuple[Annotation, float | None]]:
-    """The annotation of each run that has one, and any confidence in it."""
+    """One for each chord, from that of its run."""
+    found = [Finding()] * len(structure.chart.chords)
     pieces = [Piece(0, structure.reading, structure.confidences)] if structure.reading else structure.pieces
-    found: dict[int, tuple[Annotation, float | None]] = {}
-    for start, reading, confidences in pieces:
-        rounded = [round(confidence, _DIGITS) for confidence in confidences]
-        found.update(enumerate(zip_longest(reading.annotations, rounded), start))
+    if pieces:
+        _add_parsed(structure, pieces, found)
+    else:
+        _add_points(structure, found)
     return found
+
+
+def _add_points(structure: Structure, found: list[Finding]) -> None:
+    """The grammarless model gives only a path. A point lasts until the next."""
+    path = structure.path
+    stops = [*(point.chord for point in path[1:]), len(found)]
+    for point, stop in zip(path, stops, strict=False):
+        finding = Finding(None, point, pitch_at(point.x, point.y), labels=(point.function,))
+        found[point.chord : stop] = [finding] * (stop - point.chord)
+
+
+def _add_parsed(structure: Structure, pieces: Sequence[Piece], found: list[Finding]) -> None:
+    """The last statement of a held chord has the run's entry, and the others are held into it."""
+    chart, runs, path, grammar = structure.chart, structure.runs, structure.path, structure.grammar
+    numbers = {point.chord: number for number, point in enumerate(path)}
+    starts, stops, number = runs.starts, runs.stops(chart), 0
+    for first_run, reading, confidences in pieces:
+        for run, (annotation, confidence) in enumerate(zip_longest(reading.annotations, confidences), first_run):
+            start, entry = starts[run], grammar.entries[annotation.entry]
+            number = numbers.get(start, number)
+            x, y, function, _ = point = path[number]
+            pitch, head = pitch_at(x, y), structure.dependencies[number].head
+            labels = function, entry.name, entry.base
+            last = start if stops[run] == start + 1 else runs.last(chart, run)
+            found[last] = Finding(entry, point, pitch, head, confidence, labels)
+            if start < last:
+                held = Finding(grammar.held[entry.name], point, pitch, head, confidence, labels)
+                found[start:last] = [held] * (last - start)

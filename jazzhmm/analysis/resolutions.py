@@ -1,7 +1,7 @@
 """Where each named chord leads: at once, after a delay, deceptively or nowhere. Arrows and brackets show this."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from jazzhmm.music.numerals import SUBSTITUTE
 from jazzhmm.music.qualities import DOMINANT_FAMILY, FAMILY_OF, TWOS
@@ -10,9 +10,11 @@ from jazzhmm.naming.rules import Name
 
 _PATIENCE = 3  # the chords that may come between a chord and its resolution
 _DECEPTIVE = (2, 9)  # a dominant that moves so far goes to a chord that stands in for its goal
+_DOMINANTS = {"maj", *(quality for quality, family in FAMILY_OF.items() if family == DOMINANT_FAMILY)}
 
 
-class Resolution(NamedTuple):
+@dataclass(slots=True)
+class Resolution:
     """What becomes of a harmony that leads somewhere.
 
     awaited    the pitch class that it leads to
@@ -31,22 +33,19 @@ def resolutions_of(harmonies: Sequence[Harmony], names: Sequence[Name]) -> list[
     """That of each harmony, or None if it leads nowhere."""
     found: list[Resolution | None] = [None] * len(harmonies)
     for place in reversed(range(len(harmonies))):
-        found[place] = _resolution(harmonies, names, place, found)
+        if (expects := names[place].rule.expects) is not None:
+            found[place] = _resolution(harmonies, names, place, (harmonies[place].root + expects) % 12, found)
     return found
 
 
 def _resolution(
-    harmonies: Sequence[Harmony], names: Sequence[Name], place: int, later: Sequence[Resolution | None]
-) -> Resolution | None:
+    harmonies: Sequence[Harmony], names: Sequence[Name], place: int, awaited: int, later: Sequence[Resolution | None]
+) -> Resolution:
     """Only chords that lead on in their turn can delay a resolution, and a tritone substitute stands for its V.
 
     A dominant that is played again, as in a repeated II-V, resolves where the later one does.
     """
-    harmony, expects = harmonies[place], names[place].rule.expects
-    if expects is None:
-        return None
-    awaited = (harmony.root + expects) % 12
-    following = (place + 1) % len(harmonies)
+    harmony, following = harmonies[place], (place + 1) % len(harmonies)
     if harmonies[following].bass == awaited != harmony.bass:
         return Resolution(awaited, following)
 
@@ -76,7 +75,7 @@ def two_fives(harmonies: Sequence[Harmony], resolutions: Sequence[Resolution | N
             last = place + 1
             while last + 1 < len(harmonies) and _prolongs(harmonies[last + 1], harmonies[last]):
                 last += 1
-            if _is_dominant(harmonies[last]) or harmonies[last].chord.quality == "maj":
+            if _is_dominant(harmonies[last]):
                 yield two.start, harmonies[last].stop - 1
 
 
@@ -85,4 +84,4 @@ def _prolongs(harmony: Harmony, before: Harmony) -> bool:
 
 
 def _is_dominant(harmony: Harmony) -> bool:
-    return FAMILY_OF[harmony.chord.quality] == DOMINANT_FAMILY or harmony.chord.quality == "maj"
+    return harmony.chord.quality in _DOMINANTS

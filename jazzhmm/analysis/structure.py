@@ -7,7 +7,7 @@ from jazzhmm.ccg.grammar import Grammar
 from jazzhmm.ccg.readings import Reading
 from jazzhmm.models.keys.model import Keys
 from jazzhmm.music.chart import Chart
-from jazzhmm.music.runs import Runs
+from jazzhmm.music.runs import Outline, Runs
 from jazzhmm.music.space import Dependency, Point
 from jazzhmm.parsing.pieces import Piece
 
@@ -16,7 +16,7 @@ from jazzhmm.parsing.pieces import Piece
 class Structure:
     """The path of a chart through the tonal space, and the reading that gave it.
 
-    heard         the chart with each chord as the grammar hears it, such as G9sus4 for F/G
+    outline       that of the chart as it is heard
     corrected     the keys in which it was parsed, and what its corrections settle
     system        the one that was asked for
     source        what gave the path: `parser`, `pieces`, `grammarless`, or `none` if it is empty
@@ -29,7 +29,7 @@ class Structure:
     """
 
     chart: Chart
-    heard: Chart = field(repr=False)
+    outline: Outline = field(compare=False, repr=False)
     grammar: Grammar = field(compare=False, repr=False)
     corrected: Corrected = field(repr=False)
     system: str
@@ -45,3 +45,8 @@ class Structure:
     @property
     def keys(self) -> Keys:
         return self.corrected.keys
+
+    @property
+    def heard(self) -> Chart:
+        """The chart with each chord as the grammar hears it, such as G9sus4 for F/G."""
+        return self.outline.chart

@@ -21,7 +21,7 @@ from jazzhmm.models.storage import model_to_use
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.classes import heard_chart
 from jazzhmm.music.key import Key, read_key
-from jazzhmm.music.runs import Runs
+from jazzhmm.music.runs import Outline, Runs
 from jazzhmm.music.space import renumbered
 from jazzhmm.options import DEFAULT_SYSTEM, MAX_RANKED_CHORDS, MAX_READINGS, SYSTEMS, ParserOptions, check_settings
 from jazzhmm.parsing.lattice import Lattice
@@ -130,9 +130,9 @@ def _check_top(chart: Chart, top: int) -> None:
 def keyed(chart: Chart, system: str, model: Model, key: Key | None = None) -> Analysis:
     """A chart as it is heard and with its keys, but not yet parsed."""
     naming = model.grammar.names
-    heard = heard_chart(chart, naming.hearings)
-    corrected = corrected_keys(heard, model.keys, naming, key)
-    return Analysis(chart, heard, model.grammar, corrected, system, "none", Runs.of(heard), warnings=model.mismatches)
+    outline = Outline.of(heard_chart(chart, naming.hearings))
+    corrected = corrected_keys(outline, model.keys, naming, key)
+    return Analysis(chart, outline, model.grammar, corrected, system, "none", outline.runs, warnings=model.mismatches)
 
 
 def _with_corrections(chart: Chart, texts: Iterable[str]) -> Chart:
@@ -152,7 +152,7 @@ def backed_off(analysis: Analysis, model: Model) -> Analysis:
 
 
 def tag_by_scorer(unparsed: Analysis, model: Model, pins: Pins) -> Tagged:
-    observed = observe(unparsed.heard, unparsed.keys, breaks(unparsed.heard, model.grammar, pins))
+    observed = observe(unparsed.outline, unparsed.keys, breaks(unparsed.heard, model.grammar, pins))
     lattice = model.scorer.lattice(observed, allowed(model.grammar, observed.runs, pins) if pins else None)
     return Tagged(observed.runs, lattice)
 

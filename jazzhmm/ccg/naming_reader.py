@@ -11,6 +11,7 @@ from jazzhmm.music.numerals import SUBSTITUTE, plain_degree
 from jazzhmm.music.pitch import semitones
 from jazzhmm.music.qualities import QUALITIES
 from jazzhmm.naming import traits
+from jazzhmm.naming.decisions import Remembered
 from jazzhmm.naming.rules import BLANK, Group, NamingRule, Play, Vocabulary
 from jazzhmm.naming.scales import Scale
 from jazzhmm.naming.traits import Trait
@@ -126,11 +127,11 @@ class NamingReader:
             case "negation":
                 return traits.Not(self._trait(children[0]))
             case "before" | "after":
-                return traits.Beside(1 if node.data == "before" else -1, traits.Remembered(self._trait(children[0])))
+                return traits.Beside(1 if node.data == "before" else -1, Remembered(self._trait(children[0])))
             case "to" | "coming_from":
-                return traits.Moving(node.data == "to", traits.Remembered(self._trait(children[0])))
+                return traits.Moving(node.data == "to", Remembered(self._trait(children[0])))
             case "among":
-                return traits.Among(traits.Remembered(self._trait(children[0])))
+                return traits.Among(Remembered(self._trait(children[0])))
             case "on":
                 return traits.OnDegree(tuple(map(semitones, children)), tuple(map(plain_degree, children)))
             case "in_mode":

@@ -45,6 +45,6 @@ def fingerprint(chart: Chart) -> str:
 
 
 def _roots(chart: Chart) -> NDArray[np.int64]:
-    roots, _, _, bars = Outline.of(chart, Runs.of(chart))
-    ends = bars.cumsum()
+    outline = Outline.of(chart)
+    roots, ends = outline.roots, outline.bars.cumsum()
     return roots[np.searchsorted(ends, np.arange(0, ends[-1] - 0.01, 0.5), side="right")] if ends[-1] > 0.01 else roots

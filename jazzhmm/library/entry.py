@@ -58,7 +58,7 @@ class Entry(msgspec.Struct, frozen=True):
     @classmethod
     def of(cls, analysis: Analysis) -> "Entry":
         chart, explanation = analysis.chart, analysis.explanation
-        chords = [written_fields(chart, index) for index in range(len(chart.chords))]
+        chords = written_fields(chart)
         return cls(
             **About.of(analysis)._asdict(),
             key=explanation.key,

@@ -17,9 +17,9 @@ def _sum_rows_by_arrays(table: Floats, rows: Integers, amounts: Floats) -> Float
 def sum_rows(table: Floats, rows: Integers, amounts: Floats) -> Floats:
     """For each chord, the sum of some amount of each of its rows."""
     sums = np.zeros((len(rows), table.shape[1]))
-    for i in range(len(rows)):
-        for template in range(rows.shape[1]):
-            row, amount = rows[i, template], amounts[i, template]
+    for template in range(rows.shape[1]):
+        for i in range(len(rows)):
+            row, amount = np.uint64(rows[i, template]), amounts[i, template]  # unsigned, as it cannot count back
             if amount:
                 for column in range(table.shape[1]):
                     sums[i, column] += amount * table[row, column]

@@ -156,7 +156,7 @@ class Chart:
                 time = time - length if time > length else 0
                 bar += 1
                 length = next(lengths)
-            yield bar, tidy(time + 1)
+            yield bar, time + 1 if type(time) is int else tidy(time + 1)
             time += duration
 
     def index_at(self, bar: int, beat: float | None = None) -> int | None:

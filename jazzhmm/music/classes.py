@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -77,9 +77,14 @@ def heard(chord: Chord, hearings: Sequence[Hearing]) -> Chord:
     """The chord by the first hearing that fits it, with its other notes as extensions, or else as it is written."""
     if chord.root is None or chord.bass is None:
         return chord
-    quality = next((hearing.quality for hearing in hearings if chord in hearing.chords), None)
-    if quality is None:
-        return chord
+    for chords, quality in hearings:
+        if chord in chords:
+            return _on_its_bass(chord, quality)
+    return chord
+
+
+@lru_cache(maxsize=1024)
+def _on_its_bass(chord: Chord, quality: str) -> Chord:
     notes = {(note - chord.inversion) % 12 for note in intervals_of(chord.quality, chord.extensions)}
     extensions = tuple(map(tension_at, sorted(notes - INTERVALS[quality])))
     return Chord(written_notes(chord)[1] + suffix(quality, extensions), chord.bass, quality, None, extensions)
@@ -87,11 +92,15 @@ def heard(chord: Chord, hearings: Sequence[Hearing]) -> Chord:
 
 def heard_chart(chart: Chart, hearings: Sequence[Hearing]) -> Chart:
     """The same chart with each chord as it is heard. A bass that only passes under a held chord is no new root."""
-    chords = list(chart.chords)
-    for index, chord in enumerate(chords):
-        if chord.bass is not None and not _has_passing_bass(chart.chords[max(index - 1, 0) : index + 2]):
-            chords[index] = heard(chord, hearings)
-    return chart if tuple(chords) == chart.chords else replace(chart, chords=tuple(chords))
+    changed = {}
+    for index, chord in enumerate(chart.chords):
+        if chord.bass is None or (found := heard(chord, hearings)) is chord:
+            continue
+        if not _has_passing_bass(chart.chords[max(index - 1, 0) : index + 2]):
+            changed[index] = found
+    if not changed:
+        return chart
+    return replace(chart, chords=tuple(changed.get(index, chord) for index, chord in enumerate(chart.chords)))
 
 
 def _has_passing_bass(chords: Sequence[Chord]) -> bool:

@@ -1,7 +1,7 @@
 """The chords of a chart as they are heard: no-chords drop out, and a restated chord is one held chord."""
 
 from bisect import bisect_right
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import accumulate, takewhile
 from math import ceil
 from typing import NamedTuple
@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jazzhmm.music.chart import MAX_BEATS_PER_BAR, Chart
-from jazzhmm.music.chords import TYPES, Chord
+from jazzhmm.music.chords import Chord
 
-COLOURS = 5
-_COLOURS = {"6": 1, "#11": 3, "#4": 3, "b5": 3} | dict.fromkeys(("b9", "#9", "b13", "b6", "#5", "alt"), 4)
+ROOT, TYPE, COLOUR, INVERSION = range(4)  # the columns of `Chord.numbers`
 
 
 class Runs(NamedTuple):
@@ -49,39 +48,51 @@ class Runs(NamedTuple):
         return last
 
 
-def colour_of(chord: Chord) -> int:
-    """The kind of its extensions: 0 for none, 1 a sixth, 2 natural tensions, 3 a raised eleventh and 4 altered ones."""
-    return max([_COLOURS.get(extension, 2) for extension in chord.extensions]) if chord.extensions else 0
+def numbers_of(chords: Iterable[Chord]) -> NDArray[np.int64]:
+    """(chords, 4) with the `numbers` of each."""
+    return np.frombuffer(b"".join([chord.numbers for chord in chords]), np.uint8).astype(np.int64).reshape(-1, 4)
 
 
 class Outline(NamedTuple):
-    """Runs as arrays: their roots, their places in `QUALITIES`, when they start, and how long they sound, in bars."""
+    """A chart's n runs as arrays, for the models to read."""
 
-    roots: NDArray[np.int64]
-    types: NDArray[np.int64]
-    times: NDArray[np.float64]
-    bars: NDArray[np.float64]
+    chart: Chart
+    runs: Runs
+    numbers: NDArray[np.int64]  # (n, 4)
+    beats: NDArray[np.float64]  # (n,) how long each sounds
+    bars: NDArray[np.float64]  # (n,) the same in bars
+    times: NDArray[np.float64]  # (n,) when each starts, in bars
 
     @classmethod
-    def of(cls, chart: Chart, runs: Runs) -> "Outline":
+    def of(cls, chart: Chart, runs: Runs | None = None) -> "Outline":
         """Time 0 is the form's first downbeat. A pickup lies before it, and so do any silent bars at the top,
         unless the tune needs them to make whole phrases of four.
         """
-        times = _times_in_bars(chart)
-        sounds = [chord.root is not None for chord in chart.chords]
-        bars = np.add.reduceat(np.where(sounds, times[1:] - times[:-1], 0), runs.starts)
+        runs = runs or Runs.of(chart)
+        starts, durations = np.array(runs.starts), np.array((chart.start, *chart.durations), dtype=float)
+        times = _in_bars(durations.cumsum(), chart)
+        beats, bars = durations[1:], times[1:] - times[:-1]
+        if silent := [index for index, chord in enumerate(chart.chords) if chord.root is None]:
+            beats[silent] = bars[silent] = 0
         origin = 1 if chart.start > 0 else 0
         opens_in_silence = runs.starts[0] > 0
         if opens_in_silence and round(times[-1] - origin) % 4:
             origin = max(origin, ceil(times[runs.starts[0]] - 0.01))
-        roots = np.array([chord.root for chord in runs.chords])
-        types = np.array([TYPES[chord.quality] for chord in runs.chords])
-        return cls(roots, types, times[runs.starts] - origin, bars)
+        beats, bars = np.add.reduceat(beats, starts), np.add.reduceat(bars, starts)
+        return cls(chart, runs, numbers_of(runs.chords), beats, bars, times[starts] - origin)
+
+    @property
+    def roots(self) -> NDArray[np.int64]:
+        return self.numbers[:, ROOT]
+
+    @property
+    def types(self) -> NDArray[np.int64]:
+        """The places of their qualities in `QUALITIES`."""
+        return self.numbers[:, TYPE]
 
 
-def _times_in_bars(chart: Chart) -> NDArray[np.float64]:
-    """When each chord starts and the last one ends, in bars from the downbeat of bar 1."""
-    beats = np.array([chart.start, *chart.durations], dtype=float).cumsum()
+def _in_bars(beats: NDArray[np.float64], chart: Chart) -> NDArray[np.float64]:
+    """Times from the downbeat of bar 1, in rising order."""
     if not chart.meters:
         return np.asarray(beats / chart.beats_per_bar)
     beyond_end = beats[-1] + MAX_BEATS_PER_BAR

@@ -50,15 +50,22 @@ def written_notes(chord: Chord) -> tuple[str, str]:
     """
     match = _BASS.search(plain_symbol(chord.symbol))
     bass = match[1].capitalize() if match else ""
-    return _name(chord.root, written_root(chord.symbol)), _name(chord.bass, bass)
+    return root_name(chord), _name(chord.bass, bass)
 
 
+def root_name(chord: Chord) -> str:
+    """The first of its `written_notes`."""
+    return _name(chord.root, written_root(chord.symbol))
+
+
+@lru_cache(maxsize=1024)
 def _name(pitch: int | None, written: str) -> str:
     if pitch is None:
         return ""
     return written if written and pitch_class(written) == pitch else NOTE_NAMES[pitch]
 
 
+@lru_cache(maxsize=1024)
 def plain_name(note: str, steps: int) -> str:
     """The note so many fifths from another, by its usual name if it would be one such as Cb or E#."""
     place = fifths(note) + steps

@@ -4,7 +4,7 @@ A *harmony* is a chord with its restatements. A tune comes round again, so its f
 """
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 from jazzhmm.music.chart import Chart
@@ -16,7 +16,6 @@ from jazzhmm.music.key import Key
 class Harmony:
     """The chart's chords from `start` up to `stop`, which are all `chord` or no-chords.
 
-    shape   its chord without its root
     parsed  what the parser calls it: its function and the names of its entry
     bars    how long its root is held, with any neighbours on the same root
     onward  the place of the next harmony on another root, and `back` that of the last
@@ -27,35 +26,27 @@ class Harmony:
     chord: Chord
     root: int
     bass: int
-    shape: str
     parsed: tuple[str, ...] = ()
     bars: float = 0
     onward: int = 0
     back: int = 0
 
     @classmethod
-    def of(cls, chord: Chord, start: int = 0, parsed: tuple[str, ...] = ()) -> "Harmony":
+    def of(cls, chord: Chord) -> "Harmony":
+        """A chord alone."""
         root = chord.root or 0
-        if chord.bass is None and not chord.extensions:
-            return cls(start, start + 1, chord, root, root, chord.quality, parsed)
-        shape = f"{chord.quality} {' '.join(chord.extensions)} /{chord.inversion}"
-        return cls(start, start + 1, chord, root, (root + chord.inversion) % 12, shape, parsed)
+        return cls(0, 1, chord, root, (root + chord.inversion) % 12)
 
 
-@dataclass(slots=True)
 class Passage:
-    """The harmonies at the places in `area`, heard in a key. The other fields keep what has been found among them."""
+    """The harmonies at the places in `area`, heard in a key. `found` keeps what has been looked for among them."""
 
-    harmonies: Sequence[Harmony]
-    area: range
-    key: Key
-    found: dict[object, bool] = field(default_factory=dict)
-    gates: tuple[bool, ...] | None = None
+    __slots__ = ("area", "found", "harmonies", "key", "mode", "tonic")
 
-    def case(self, place: int) -> tuple[str, int, str]:
-        """All that can be told of a harmony from its chord and the key."""
-        harmony, (tonic, mode) = self.harmonies[place], self.key
-        return harmony.shape, (harmony.root - tonic) % 12, mode
+    def __init__(self, harmonies: Sequence[Harmony], area: range, key: Key) -> None:
+        self.harmonies, self.area, self.key = harmonies, area, key
+        self.tonic, self.mode = key
+        self.found: dict[object, bool] = {}
 
 
 def harmonies_of(chart: Chart, parsed: Sequence[tuple[str, ...]] = (), breaks: Container[int] = ()) -> list[Harmony]:
@@ -63,13 +54,15 @@ def harmonies_of(chart: Chart, parsed: Sequence[tuple[str, ...]] = (), breaks: C
     found: list[Harmony] = []
     last = None
     for index, chord in enumerate(chart.chords):
-        if chord.root is not None:
-            if chord.symbol != last or index in breaks:
-                found.append(Harmony.of(chord, index, parsed[index] if parsed else ()))
-                last = chord.symbol
-            found[-1].bars += chart.durations[index] / chart.beats_per_bar
-        if found:
+        root = chord.root
+        bars = 0 if root is None else chart.durations[index] / chart.beats_per_bar
+        if root is not None and (chord.symbol != last or index in breaks):
+            bass = (root + chord.inversion) % 12
+            found.append(Harmony(index, index + 1, chord, root, bass, parsed[index] if parsed else (), bars))
+            last = chord.symbol
+        elif found:
             found[-1].stop = index + 1
+            found[-1].bars += bars
     _link(found)
     return found
 
@@ -79,9 +72,10 @@ def _link(harmonies: list[Harmony]) -> None:
     size = len(harmonies)
     starts = [place for place in range(size) if harmonies[place].root != harmonies[place - 1].root] or [0]
     for start, stop in pairwise([*starts, starts[0] + size]):
-        bars = 0.0
-        for place in range(start, stop):
-            bars += harmonies[place % size].bars
-        for place in range(start, stop):
-            harmony = harmonies[place % size]
-            harmony.bars, harmony.onward, harmony.back = bars, stop % size, (start - 1) % size
+        first = harmonies[start]
+        first.onward, first.back = stop % size, (start - 1) % size
+        if stop > start + 1:
+            stretch = [harmonies[place % size] for place in range(start, stop)]
+            bars = sum(harmony.bars for harmony in stretch)
+            for harmony in stretch:
+                harmony.bars, harmony.onward, harmony.back = bars, first.onward, first.back

@@ -1,24 +1,26 @@
 """Naming rules, and the table of them in which a chord's name is looked up."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from jazzhmm.errors import GrammarError
-from jazzhmm.music.chords import Chord, plain_chord
+from jazzhmm.music.chords import plain_chord
 from jazzhmm.music.classes import ChordClass, Hearing
-from jazzhmm.music.key import KEY_NOTES, KEYS, Key
+from jazzhmm.music.key import KEY_NOTES, KEYS
 from jazzhmm.music.numerals import DEGREES, Numeral, step_of
 from jazzhmm.music.qualities import QUALITIES
-from jazzhmm.music.spelling import plain_name, written_notes
+from jazzhmm.music.spelling import plain_name, root_name
+from jazzhmm.naming.decisions import Decision, settled
 from jazzhmm.naming.passage import Harmony, Passage
 from jazzhmm.naming.scales import ChordScale, Scale, choose_scale, nearest_notes
-from jazzhmm.naming.traits import Among, Not, OnDegree, Trait, narrowed, parts_of, remember
+from jazzhmm.naming.traits import OnDegree, Trait, parts_of
 
 BLANK = re.compile(r"\{([^{}]*)\}")  # in a role: {x} is the degree after the slash, and {bV} a note above the root
 _NEARBY = (1, -1, 2, -2, 3, -3, 4, -4)
+_MAX_WORDINGS = 20_000
 
 
 class Play(NamedTuple):
@@ -52,8 +54,12 @@ class NamingRule:
     line: int
 
     @cached_property
-    def numerals(self) -> tuple[Numeral, ...]:
-        """That of a chord on each degree. A plain degree is spelt as the rule spells it."""
+    def names(self) -> tuple["Name", ...]:
+        """That of a chord on each degree."""
+        return tuple(Name(self, numeral) for numeral in self._numerals())
+
+    def _numerals(self) -> tuple[Numeral, ...]:
+        """A plain degree is spelt as the rule spells it."""
         if self.head:
             return tuple(Numeral(self.head, DEGREES[(degree - step_of(self.head)) % 12]) for degree in range(12))
         spelt = dict(enumerate(DEGREES))
@@ -66,10 +72,13 @@ class NamingRule:
     def fits_every_chord(self) -> bool:
         """Whatever its quality, its degree, its mode and its neighbours."""
         alone = (Passage([Harmony.of(plain_chord(0, quality))], range(1), key) for quality in QUALITIES for key in KEYS)
-        return all(narrowed(self.trait, passage, 0) is True for passage in alone)
+        return all(settled(self.trait, passage, 0, {}) is True for passage in alone)
 
-    def role_of(self, chord: Chord, key: Key) -> str:
-        root, of = written_notes(chord)[0], self.numerals[((chord.root or 0) - key.tonic) % 12].of
+    def role_of(self, root: str, degree: int) -> str:
+        """For a chord on a spelt root, so many semitones above the tonic."""
+        if "{" not in self.role:
+            return self.role
+        of = self.names[degree].numeral.of
         return BLANK.sub(lambda blank: of if blank[1] == "x" else plain_name(root, Numeral(blank[1]).fifths), self.role)
 
 
@@ -86,13 +95,6 @@ class Wording(NamedTuple):
     numeral: str
     role: str
     scale: ChordScale
-
-
-class Candidate(NamedTuple):
-    """A name that a chord has if its surroundings have a trait, or in any."""
-
-    name: Name
-    surroundings: Trait | None
 
 
 class Group(NamedTuple):
@@ -120,7 +122,6 @@ class Naming:
     scales: tuple[Scale, ...] = ()
     rules: tuple[NamingRule, ...] = ()
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
-    _candidates: dict[object, list[Candidate]] = field(default_factory=dict, repr=False)
     _wordings: dict[object, Wording] = field(default_factory=dict, repr=False)
 
     def backed_by(self, other: "Naming") -> "Naming":
@@ -130,33 +131,23 @@ class Naming:
         return Naming(self.hearings + other.hearings, self.scales + other.scales, self.rules + other.rules)
 
     @cached_property
-    def _gates(self) -> tuple[Trait, ...]:
-        """The tests of a whole key area on which some rule hangs. They are made once, and not for each chord."""
-        parts = (part.trait if isinstance(part, Not) else part for rule in self.rules for part in parts_of(rule.trait))
-        return tuple({part: None for part in parts if isinstance(part, Among)})
-
-    def candidates(self, passage: Passage, place: int) -> list[Candidate]:
-        """The names that a harmony's chord may have in its key area, with some neighbours or other."""
-        if passage.gates is None:
-            passage.gates = tuple([gate.holds(passage, place, place) for gate in self._gates])
-        case = passage.case(place)
-        if (found := self._candidates.get((case, passage.gates))) is None:
-            if (ungated := self._candidates.get(case)) is None:
-                every = (Candidate(Name(rule, rule.numerals[case[1]]), rule.trait) for rule in self.rules)
-                ungated = remember(self._candidates, case, _narrowed(every, passage, place, ()))
-            found = remember(self._candidates, (case, passage.gates), _narrowed(ungated, passage, place, self._gates))
-        return found
+    def _decision(self) -> Decision[NamingRule | None]:
+        return Decision([rule.trait for rule in self.rules], [*self.rules, None])
 
     def name(self, passage: Passage, place: int) -> Name:
         """That of the first rule that fits."""
-        for name, surroundings in self.candidates(passage, place):
-            if surroundings is None or surroundings.holds(passage, place, place):
-                return name
-        raise GrammarError(f"no naming rule fits {passage.harmonies[place].chord.symbol}")
+        rule, harmony = self._decision.outcome(passage, place, place), passage.harmonies[place]
+        if rule is None:
+            raise GrammarError(f"no naming rule fits {harmony.chord.symbol}")
+        return rule.names[(harmony.root - passage.tonic) % 12]
 
-    def names(self, passage: Passage, place: int) -> list[Name]:
+    def names(self, passage: Passage, place: int) -> Iterator[Name]:
         """Those of all the rules that fit a harmony, in order."""
-        return [name for name, rest in self.candidates(passage, place) if not rest or rest.holds(passage, place, place)]
+        first, degree = self.name(passage, place), (passage.harmonies[place].root - passage.tonic) % 12
+        yield first
+        for rule in self.rules[self.rules.index(first.rule) + 1 :]:
+            if rule.trait.holds(passage, place, place):
+                yield rule.names[degree]
 
     def name_as(self, passage: Passage, place: int, numeral: Numeral) -> Name | None:
         """A harmony's name when it is told to have this numeral, if it can have it.
@@ -169,42 +160,40 @@ class Naming:
                 return Name(rule, numeral)
         if not numeral.is_applied:
             return Name(self.name(passage, place).rule, numeral)
-        elsewhere = (Passage(passage.harmonies, range(place, place + 1), key) for key in KEYS)
-        rules = {name.rule for other in elsewhere for name, _ in self.candidates(other, place)}
-        applied = [rule for rule in self.rules if rule in rules and rule.head == numeral.head and not rule.unsure]
-        return Name(applied[-1], numeral) if applied else None
+        elsewhere = [Passage(passage.harmonies, range(place, place + 1), key) for key in KEYS]
+        for rule in reversed(self.rules):
+            applies = rule.head == numeral.head and not rule.unsure
+            if applies and any(settled(rule.trait, other, place, {}) for other in elsewhere):
+                return Name(rule, numeral)
+        return None
 
     def wording(self, name: Name, passage: Passage, place: int) -> Wording:
-        harmony, (rule, numeral) = passage.harmonies[place], name
-        chord, nearby = (
-            harmony.chord,
-            rule.play.source == "neighbours" and _surrounding_notes(rule.play, passage, place),
-        )
-        case = name, chord.symbol, harmony.root, harmony.shape, passage.key, nearby
-        if (found := self._wordings.get(case)) is None:
-            notes, tonic = _surrounding_notes(rule.play, passage, place)
-            around = frozenset((tonic + note - harmony.root) % 12 for note in notes)
-            scale = choose_scale(self.scales, chord, around, rule.play.scale if rule.play.source == "root" else None)
-            found = remember(
-                self._wordings, case, Wording(numeral.written(chord), rule.role_of(chord, passage.key), scale)
-            )
+        """It is kept for the next chord of the same case, unless its scale depends on its neighbours."""
+        harmony = passage.harmonies[place]
+        case = name, harmony.chord.symbol, harmony.root, harmony.chord.shape, passage.key
+        if found := self._wordings.get(case):
+            return found
+        (rule, numeral), chord = name, harmony.chord
+        root, asked = root_name(chord), rule.play.scale if rule.play.source == "root" else None
+        scale = choose_scale(self.scales, chord, _surrounding_notes(rule.play, passage, place), asked)
+        found = Wording(numeral.written(chord), rule.role_of(root, (harmony.root - passage.tonic) % 12), scale)
+        if rule.play.source != "neighbours" and len(self._wordings) < _MAX_WORDINGS:
+            self._wordings[case] = found
         return found
 
 
-def _narrowed(
-    candidates: Iterable[Candidate], passage: Passage, place: int, settled: Container[Trait]
-) -> list[Candidate]:
-    """Those that a harmony may still be, each with what is left to test."""
-    left = ((name, trait is None or narrowed(trait, passage, place, settled)) for name, trait in candidates)
-    return [Candidate(name, None if isinstance(rest, bool) else rest) for name, rest in left if rest]
-
-
-def _surrounding_notes(play: Play, passage: Passage, place: int) -> tuple[frozenset[int], int]:
-    """Semitones above some pitch class, and that pitch class."""
-    harmony, (tonic, mode) = passage.harmonies[place], passage.key
+def _surrounding_notes(play: Play, passage: Passage, place: int) -> frozenset[int]:
+    """As semitones above the harmony's root."""
+    harmony = passage.harmonies[place]
     if play.source == "neighbours":
         nearby = (passage.harmonies[other].chord for step in _NEARBY if (other := place + step) in passage.area)
-        return nearest_notes(harmony.chord, nearby), harmony.root
-    if play.scale is None:
-        return KEY_NOTES[mode], tonic
-    return play.scale.intervals, tonic if play.source == "tonic" else harmony.root
+        return nearest_notes(harmony.chord, nearby)
+    if play.scale and play.source == "root":
+        return play.scale.intervals
+    notes = play.scale.intervals if play.scale else KEY_NOTES[passage.mode]
+    return _above(notes, (harmony.root - passage.tonic) % 12)
+
+
+@lru_cache(maxsize=1024)
+def _above(notes: frozenset[int], root: int) -> frozenset[int]:
+    return frozenset((note - root) % 12 for note in notes)

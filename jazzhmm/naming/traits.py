@@ -4,23 +4,20 @@ A trait is asked about the harmony at some `place` of a passage. Intervals are r
 which that place was reached.
 """
 
-from collections.abc import Container
-from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from dataclasses import dataclass
+from typing import Protocol
 
 from jazzhmm.music.classes import ChordClass
 from jazzhmm.naming.passage import Passage
 
-REMEMBERED = 20_000  # the most cases that any one table keeps
-
-T = TypeVar("T")
+_LONGEST_VAMP = 4
 
 
 class Trait(Protocol):
     def holds(self, passage: Passage, place: int, origin: int) -> bool: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class OfClass:
     chords: ChordClass
 
@@ -28,7 +25,7 @@ class OfClass:
         return passage.harmonies[place].chord in self.chords
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class OnDegree:
     """`names` has the file's spelling of each of the `degrees`."""
 
@@ -36,18 +33,18 @@ class OnDegree:
     names: tuple[str, ...]
 
     def holds(self, passage: Passage, place: int, origin: int) -> bool:
-        return (passage.harmonies[place].root - passage.key.tonic) % 12 in self.degrees
+        return (passage.harmonies[place].root - passage.tonic) % 12 in self.degrees
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class InMode:
     mode: str
 
     def holds(self, passage: Passage, place: int, origin: int) -> bool:
-        return passage.key.mode == self.mode
+        return passage.mode == self.mode
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class AtInterval:
     """Its root is so many semitones above that of the origin, or its bass is above that one's bass."""
 
@@ -59,7 +56,7 @@ class AtInterval:
         return (this.bass - other.bass if self.of_bass else this.root - other.root) % 12 == self.semitones
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Held:
     bars: float
 
@@ -67,21 +64,22 @@ class Held:
         return passage.harmonies[place].bars >= self.bars
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Vamping:
     """It is part of a figure of two to four chords that is played twice running."""
 
     def holds(self, passage: Passage, place: int, origin: int) -> bool:
-        for size in (2, 3, 4):
-            first = max(place - 2 * size + 1, 0)
-            chords = [(harmony.root, harmony.chord.quality) for harmony in passage.harmonies[first : place + 2 * size]]
-            for start in range(len(chords) - 2 * size + 1):
+        first = max(place - 2 * _LONGEST_VAMP + 1, 0)
+        nearby = passage.harmonies[first : place + 2 * _LONGEST_VAMP]
+        chords, here = [(harmony.root, harmony.chord.quality) for harmony in nearby], place - first
+        for size in range(2, _LONGEST_VAMP + 1):
+            for start in range(max(here - 2 * size + 1, 0), min(here, len(chords) - 2 * size) + 1):
                 if chords[start : start + size] == chords[start + size : start + 2 * size]:
                     return True
         return False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Parsed:
     """The parser gives it one of these functions or entries."""
 
@@ -91,7 +89,7 @@ class Parsed:
         return not self.names.isdisjoint(passage.harmonies[place].parsed)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Beside:
     """The harmony one `step` on or back has a trait."""
 
@@ -102,7 +100,7 @@ class Beside:
         return self.trait.holds(passage, (place + self.step) % len(passage.harmonies), place)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Moving:
     """The next harmony on another root has a trait, or the last one if it is not `onward`."""
 
@@ -126,7 +124,7 @@ class Among:
         return found
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Not:
     trait: Trait
 
@@ -134,68 +132,20 @@ class Not:
         return not self.trait.holds(passage, place, origin)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class AllOf:
     traits: tuple[Trait, ...]
 
     def holds(self, passage: Passage, place: int, origin: int) -> bool:
-        for trait in self.traits:  # noqa: SIM110, as this is twice as quick as all()
-            if not trait.holds(passage, place, origin):
-                return False
-        return True
+        return all(trait.holds(passage, place, origin) for trait in self.traits)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class AnyOf:
     traits: tuple[Trait, ...]
 
     def holds(self, passage: Passage, place: int, origin: int) -> bool:
-        for trait in self.traits:  # noqa: SIM110
-            if trait.holds(passage, place, origin):
-                return True
-        return False
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Remembered:
-    """The same trait, tested sooner: it keeps what is left to test of each kind of chord on each degree."""
-
-    trait: Trait
-    _left: dict[object, Trait | bool] = field(default_factory=dict, repr=False)
-
-    def holds(self, passage: Passage, place: int, origin: int) -> bool:
-        case = passage.case(place)
-        if (left := self._left.get(case)) is None:
-            left = remember(self._left, case, narrowed(self.trait, passage, place))
-        return left if isinstance(left, bool) else left.holds(passage, place, origin)
-
-
-def remember(table: dict[object, T], case: object, value: T) -> T:
-    """The value, which the table keeps if it has room."""
-    if len(table) < REMEMBERED:
-        table[case] = value
-    return value
-
-
-def narrowed(trait: Trait, passage: Passage, place: int, settled: Container[Trait] = ()) -> Trait | bool:
-    """What is left to test of a harmony's surroundings, once its chord, its key and `settled` have been tested."""
-    if isinstance(trait, OfClass | OnDegree | InMode) or (isinstance(trait, Among) and trait in settled):
-        return trait.holds(passage, place, place)
-    if isinstance(trait, Not):
-        rest = narrowed(trait.trait, passage, place, settled)
-        return not rest if isinstance(rest, bool) else Not(rest)
-    if not isinstance(trait, AllOf | AnyOf):
-        return trait
-    decisive, left = isinstance(trait, AnyOf), []
-    for part in trait.traits:
-        rest = narrowed(part, passage, place, settled)
-        if rest is decisive:
-            return decisive
-        if not isinstance(rest, bool):
-            left.append(rest)
-    if len(left) > 1:
-        return type(trait)(tuple(left))
-    return left[0] if left else not decisive
+        return any(trait.holds(passage, place, origin) for trait in self.traits)
 
 
 def parts_of(trait: Trait) -> list[Trait]:

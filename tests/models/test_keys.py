@@ -29,8 +29,8 @@ def corpus():
 @pytest.mark.parametrize("chords", [1, 2, 5])
 def test_sums_and_marginals_against_every_path(chords, both_twins):
     rng, keys = np.random.default_rng(chords), 3
-    potentials = Potentials(*rng.random((3, chords, keys)), rng.integers(2, size=chords), rng.random((keys, 3, keys)))
-    for home, related in enumerate(potentials.related):
+    potentials = Potentials(*rng.random((3, chords, keys)), rng.integers(2, size=chords), rng.random((3, keys, keys)))
+    for home, related in enumerate(potentials.related.transpose(2, 0, 1)):
         total, expected = 0, np.zeros((3, chords, keys))
         for path in product(range(keys), repeat=chords):
             weight, uses = 1, np.zeros(expected.shape)

@@ -12,6 +12,7 @@ from jazzhmm.models.crf.facts import observe
 from jazzhmm.models.crf.instances import instance, training_columns
 from jazzhmm.models.crf.templates import TEMPLATES
 from jazzhmm.models.crf.training import Objective, learn
+from jazzhmm.music.runs import Outline
 from jazzhmm.options import LEVERS, Learning
 from jazzhmm.parsing import parse
 from jazzhmm.parsing.lattice import Lattice
@@ -119,4 +120,4 @@ def test_the_model_sees_the_bass_and_the_extensions():
 def test_a_pickup_does_not_shift_the_metre():
     plain = as_chart("Cmaj7 | A7 | Dm7 G7 | C")
     late = jazzhmm.Chart((as_chart("N.C. C").chords[0], *plain.chords), (1, *plain.durations), start=3)
-    assert np.array_equal(*(observe(chart, KEYS.find(chart)).facts for chart in (plain, late)))
+    assert np.array_equal(*(observe(Outline.of(chart), KEYS.find(chart)).facts for chart in (plain, late)))

@@ -13,6 +13,7 @@ from jazzhmm.music.chords import plain_chord
 from jazzhmm.music.classes import heard
 from jazzhmm.music.key import KEYS
 from jazzhmm.music.qualities import QUALITIES
+from jazzhmm.naming import decisions
 from jazzhmm.naming.passage import Passage, harmonies_of
 from jazzhmm.readers.symbols import read_chord
 
@@ -207,3 +208,17 @@ def test_an_example_may_say_what_its_rule_must_not_name():
     grammar.verify(passes)
     with pytest.raises(GrammarError, match="must fail, but x names it II7"):
         grammar.verify(fails)
+
+
+def test_rules_name_chords_alike_when_their_tables_keep_overflowing(bundled, monkeypatch):
+    charts = [tune.chart for tune in bundled[::40]]
+    wanted = [jazzhmm.analyse(chart).to_dict() for chart in charts]
+    monkeypatch.setattr(decisions, "MAX_NODES", 3)
+    fresh = edited(new="# with tables of its own")
+    assert [jazzhmm.analyse(chart, grammar=fresh).to_dict() for chart in charts] == wanted
+
+
+def test_chords_of_one_quality_share_a_name_only_where_no_rule_tells_them_apart():
+    grammar = with_rule('kind spicy = dom7 with b9 over I\nname mine = not (not spicy) on V is degree mine "mine"')
+    chords = ("G7", "G7b9", "G9", "G13b9", "G7b9/B")
+    assert [grammar.name(f"{chord} C", "C")[0].rule == "mine" for chord in chords] == [False, True, False, True, False]

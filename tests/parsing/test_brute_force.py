@@ -22,6 +22,7 @@ import jazzhmm
 from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.jit import interpreted
 from jazzhmm.models.crf.facts import observe
+from jazzhmm.music.runs import Outline
 from jazzhmm.options import ParserOptions
 from jazzhmm.parsing import parse
 from jazzhmm.parsing.cky.forest import Forest
@@ -206,7 +207,7 @@ def test_both_engines_limit_what_may_nest_alike(grammar, both_twins):
 
 def test_pruning_loses_little_of_real_tunes(grammar, model, bundled):
     for tune in bundled[::10]:
-        lattice = model.scorer.lattice(observe(tune.chart, model.keys.find(tune.chart)))
+        lattice = model.scorer.lattice(observe(Outline.of(tune.chart), model.keys.find(tune.chart)))
         exact, pruned = Trellis(grammar, lattice), Forest.of(grammar, lattice, ParserOptions())
         assert next(pruned.ranked(1))[1] == pytest.approx(next(exact.ranked(1))[1])
         assert np.allclose(pruned.marginals(), exact.marginals(), atol=0.01), tune.chart.title

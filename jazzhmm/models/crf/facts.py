@@ -12,15 +12,15 @@ import numpy as np
 from jazzhmm.arrays import Floats, Integers
 from jazzhmm.jit import compiled
 from jazzhmm.models.keys.model import Keys
-from jazzhmm.music.chart import Chart
-from jazzhmm.music.key import MAJOR
+from jazzhmm.music.chords import COLOURS
+from jazzhmm.music.key import KEY_NUMBERS
 from jazzhmm.music.qualities import DOMINANT_FAMILY, FAMILIES, FAMILY_NUMBERS, GROUP_NUMBERS, GROUPS, QUALITIES
-from jazzhmm.music.runs import COLOURS, Outline, Runs, colour_of
+from jazzhmm.music.runs import COLOUR, INVERSION, ROOT, TYPE, Outline, Runs, numbers_of
 
 # A chord's *kind* is its quality's family, and its *type* is its quality's group.
 KINDS, TYPES = FAMILIES, GROUPS
-_KIND_OF = np.array([FAMILY_NUMBERS[quality] for quality in QUALITIES])
-_TYPE_OF = np.array([GROUP_NUMBERS[quality] for quality in QUALITIES])
+_KIND_OF = tuple(FAMILY_NUMBERS[quality] for quality in QUALITIES)
+_TYPE_OF = tuple(GROUP_NUMBERS[quality] for quality in QUALITIES)
 _DOMINANT = KINDS.index(DOMINANT_FAMILY)
 
 _WHOLE, _EARLIER_PART, _LAST_PART = range(3)
@@ -61,7 +61,8 @@ _COUNT, _OFFSETS = len(FACTS), tuple(_NEIGHBOURS.values())
 _PART, _PLACE, _DEGREE, _MODE, _TOP, _START, _END = (
     _COLUMNS[name] for name in ("part", "place", "degree", "mode", "top", "start", "end")
 )
-_OWN = slice(_COLUMNS["degree-local"], _COUNT)  # the facts that owe nothing to a chord's neighbours
+_DEGREE_LOCAL, _MODE_LOCAL = _COLUMNS["degree-local"], _COLUMNS["mode-local"]
+_BASS, _COLOUR = _COLUMNS["bass"], _COLUMNS["colour"]
 _STEP, _TYPE, _KIND, _LENGTH = (
     tuple(_COLUMNS[fact + neighbour] for neighbour in _NEIGHBOURS) for fact in ("step", "type", "kind", "length")
 )
@@ -75,32 +76,27 @@ class Observed(NamedTuple):
     steps: Integers  # (n - 1,) the interval from each root to the next
 
 
-def observe(chart: Chart, keys: Keys, breaks: Collection[int] = ()) -> Observed:
+def observe(outline: Outline, keys: Keys, breaks: Collection[int] = ()) -> Observed:
     """A chord whose index is among `breaks` takes an entry of its own, even if it restates the one before."""
-    runs = held = Runs.of(chart)
-    tonic, mode = keys.home
-    roots, qualities, times, bars = Outline.of(chart, held)
-    facts = _facts(roots, _TYPE_OF[qualities], _KIND_OF[qualities], times, bars, tonic, 0 if mode == MAJOR else 1)
-
-    if parts := {*breaks, *_second_roles(chart, held, bars, tonic)}:
-        runs = Runs.of(chart, parts)
-        owners = np.searchsorted(held.starts, runs.starts, side="right") - 1
-        facts, roots = facts[owners], roots[owners]
+    runs, numbers = outline.runs, outline.numbers
+    facts = _facts(numbers, outline.times, outline.bars, KEY_NUMBERS[keys.home])
+    if parts := {*breaks, *_second_roles(outline, keys.home.tonic)}:
+        runs = Runs.of(outline.chart, parts)
+        owners = np.searchsorted(outline.runs.starts, runs.starts, side="right") - 1
+        facts, numbers = facts[owners], numbers_of(runs.chords)
         goes_on = owners[1:] == owners[:-1]
         facts[1:, _PART][goes_on] = _LAST_PART
         facts[:-1, _PART][goes_on] = _EARLIER_PART
-    facts[:, _OWN] = [
-        ((key.tonic - (chord.root or 0)) % 12, key.mode != MAJOR, chord.inversion, colour_of(chord))
-        for chord, key in zip(runs.chords, map(keys.local.__getitem__, runs.starts), strict=True)
-    ]
-    return Observed(runs, facts, (roots[1:] - roots[:-1]) % 12)
+    local = np.array([KEY_NUMBERS[keys.local[start]] for start in runs.starts])
+    return Observed(runs, facts, _add_own_facts(facts, numbers, local))
 
 
-def _second_roles(chart: Chart, held: Runs, bars: Floats, tonic: int) -> Iterator[int]:
+def _second_roles(outline: Outline, tonic: int) -> Iterator[int]:
     """The last statement of each held chord that may change its role there, as a blues's I7 does to lead to IV.
 
     That is a dominant seventh on I or IV, held for two bars or restated late in one.
     """
+    chart, held, bars = outline.chart, outline.runs, outline.bars
     one_and_four = tonic, (tonic + 5) % 12
     for place, chord in enumerate(held.chords):
         if chord.root in one_and_four and chord.quality in ("dom7", "sus7"):
@@ -110,13 +106,22 @@ def _second_roles(chart: Chart, held: Runs, bars: Floats, tonic: int) -> Iterato
 
 
 @compiled
-def _facts(
-    roots: Integers, types: Integers, kinds: Integers, times: Floats, bars: Floats, tonic: int, mode: int
-) -> Floats:
+def _add_own_facts(facts: Floats, numbers: Integers, local_keys: Integers) -> Integers:
+    """Write those that owe nothing to a chord's neighbours, and give `Observed.steps`."""
+    for i in range(len(facts)):
+        facts[i, _MODE_LOCAL], tonic = divmod(local_keys[i], 12)
+        facts[i, _DEGREE_LOCAL] = (tonic - numbers[i, ROOT]) % 12
+        facts[i, _BASS], facts[i, _COLOUR] = numbers[i, INVERSION], numbers[i, COLOUR]
+    return (numbers[1:, ROOT] - numbers[:-1, ROOT]) % 12
+
+
+@compiled
+def _facts(numbers: Integers, times: Floats, bars: Floats, key: int) -> Floats:
     """Each held chord's facts. After a last dominant that leads to the top, the tune comes round again."""
-    n = len(roots)
+    n, roots, qualities = len(numbers), numbers[:, ROOT], numbers[:, TYPE]
+    mode, tonic = divmod(key, 12)
     timed = (bars != 1).any()
-    turns_around = kinds[-1] == _DOMINANT and (roots[0] - roots[-1]) % 12 in (2, 5, 11)
+    turns_around = _KIND_OF[qualities[-1]] == _DOMINANT and (roots[0] - roots[-1]) % 12 in (2, 5, 11)
     lengths = np.zeros(n) if timed else np.full(n, float(_UNTIMED))
     for bound in _LENGTHS:
         lengths += timed & (bars > bound)
@@ -141,7 +146,7 @@ def _facts(
             if j >= 0 and (j < n or turns_around):
                 j %= n
                 facts[i, _STEP[place]], facts[i, _LENGTH[place]] = (roots[j] - roots[i]) % 12, lengths[j]
-                facts[i, _TYPE[place]], facts[i, _KIND[place]] = types[j], kinds[j]
+                facts[i, _TYPE[place]], facts[i, _KIND[place]] = _TYPE_OF[qualities[j]], _KIND_OF[qualities[j]]
             else:
                 facts[i, _STEP[place]], facts[i, _LENGTH[place]] = _NO_STEP, _NO_LENGTH
                 facts[i, _TYPE[place]], facts[i, _KIND[place]] = _NO_TYPE, _NO_KIND

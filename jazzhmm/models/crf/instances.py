@@ -16,6 +16,7 @@ from jazzhmm.models.crf.facts import Observed, observe
 from jazzhmm.models.crf.scorer import Columns
 from jazzhmm.models.keys.model import KeyModel
 from jazzhmm.models.priors import Priors
+from jazzhmm.music.runs import Outline
 from jazzhmm.parsing.parser import fill_chart
 from jazzhmm.parsing.results import NoParseError
 
@@ -101,7 +102,7 @@ def instance(version: Rewritten, grammar: Grammar, keys: KeyModel, columns: Colu
 
     So a tune that nests too deep, or that an edit has broken, still teaches what it can, unless it has no reading.
     """
-    observed = observe(version.chart, keys.find(version.chart))
+    observed = observe(outline := Outline.of(version.chart), keys.find_in(outline))
     annotations, origins = version.annotations, [*version.origins, -1]
     agreement = [
         _agreement(grammar, annotations[stop - 1], whole=origins[stop] != origins[stop - 1])

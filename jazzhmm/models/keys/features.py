@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jazzhmm.arrays import Floats, Integers
-from jazzhmm.jit import compiled
-from jazzhmm.music.chart import Chart
-from jazzhmm.music.qualities import FAMILIES, FAMILY_NUMBERS, GROUP_NUMBERS, GROUPS
-from jazzhmm.music.runs import COLOURS, Runs, colour_of
+from jazzhmm.arrays import Floats, Integers, Truths
+from jazzhmm.jit import compiled, compiled_or
+from jazzhmm.music.chords import COLOURS
+from jazzhmm.music.qualities import FAMILIES, FAMILY_NUMBERS, GROUP_NUMBERS, GROUPS, QUALITIES
+from jazzhmm.music.runs import COLOUR, INVERSION, ROOT, TYPE, Outline
 
 REACH = 4  # the neighbours that are seen on each side
 
@@ -22,10 +22,12 @@ _EDGE = 6  # chords further than this from the start, or from the end, are all a
 # The facts about a chord, and how many values each has.
 _SIZES = {"family": len(FAMILIES), "group": len(GROUPS), "colour": COLOURS, "bass": 12, "length": len(_RATIOS) + 1}
 _SIZES |= {"opens": 2, "from start": _EDGE + 1, "to end": _EDGE + 1, "step": 12, "nothing": 1}
-_STEP = list(_SIZES).index("step")  # the interval from the chord that is being described, so it varies
+_FAMILY, _GROUP, _COLOUR, _BASS, _LENGTH, _OPENS, _FROM_START, _TO_END, _STEP, _NOTHING = range(len(_SIZES))
+_FAMILY_OF = tuple(FAMILY_NUMBERS[quality] for quality in QUALITIES)
+_GROUP_OF = tuple(GROUP_NUMBERS[quality] for quality in QUALITIES)
 
 # A feature is two facts about the chord at some distance. Each pair of their values has a row of weights.
-# Only the first may be the step.
+# Only the first may be the step, which is the interval from the chord that is being described.
 _WINDOW = range(-REACH, REACH + 1)
 FEATURES = (
     *((distance, "step", "family") for distance in _WINDOW if distance),
@@ -61,49 +63,56 @@ class Features(NamedTuple):
     roots: Integers  # (n,)
     rows: Integers  # (n, features)
     standings: Integers  # (n,)
-    shares: Floats  # (n,) of the tune's time
+    emphases: Floats  # (2, n) how much each says of the tune's key: by its share of the time, and by its place
 
 
-def features_of(chart: Chart, runs: Runs) -> Features:
-    sounding = [0 if chord.root is None else beats for chord, beats in zip(chart.chords, chart.durations, strict=True)]
-    beats = np.add.reduceat(np.array(sounding, dtype=float), runs.starts)
-    opening = {0, *chart.sections}
-    described = [
-        (
-            chord.root,
-            FAMILY_NUMBERS[chord.quality],
-            GROUP_NUMBERS[chord.quality],
-            colour_of(chord),
-            chord.inversion,
-            opens,
-        )
-        for chord, opens in zip(runs.chords, map(opening.__contains__, runs.starts), strict=True)
-    ]
-    roots, rows, standings = _rows(np.array(described), beats, _LAYOUT)
-    return Features(roots, rows, standings, beats / beats.sum())
+def features_of(outline: Outline) -> Features:
+    opening = {0, *outline.chart.sections}
+    opens = np.array([start in opening for start in outline.runs.starts])
+    facts, roots, standings, emphases = _described(outline.numbers, outline.beats, opens)
+    return Features(roots, _rows(facts, roots, _LAYOUT), standings, emphases)
 
 
 @compiled
-def _rows(described: Integers, beats: Floats, layout: Integers) -> tuple[Integers, Integers, Integers]:
+def _described(numbers: Integers, beats: Floats, opens: Truths) -> tuple[Integers, Integers, Integers, Floats]:
+    """Each chord's facts, its root, its standing and its emphases."""
     n = len(beats)
-    roots = described[:, 0].copy()
     usual = np.sort(beats)[n // 2]
-    facts = np.zeros((n, 10), dtype=np.int64)
-    standings = np.zeros(n, dtype=np.int64)
+    facts, standings = np.zeros((n, _NOTHING + 1), dtype=np.int64), np.zeros(n, dtype=np.int64)
     for i in range(n):
         length = 0
         for ratio in _RATIOS:
             length += beats[i] > ratio * usual
-        facts[i, :4] = described[i, 1:5]
-        facts[i, 4], facts[i, 5] = length, described[i, 5]
-        facts[i, 6], facts[i, 7] = min(i, _EDGE), min(n - 1 - i, _EDGE)
+        facts[i, _FAMILY], facts[i, _GROUP] = _FAMILY_OF[numbers[i, TYPE]], _GROUP_OF[numbers[i, TYPE]]
+        facts[i, _COLOUR], facts[i, _BASS] = numbers[i, COLOUR], numbers[i, INVERSION]
+        facts[i, _LENGTH], facts[i, _OPENS] = length, opens[i]
+        facts[i, _FROM_START], facts[i, _TO_END] = min(i, _EDGE), min(n - 1 - i, _EDGE)
         standings[i] = _CLOSING if i >= n - 4 else min(max(length - 1, 0), 2)
     standings[n - 1], standings[0] = _LAST, _FIRST
 
+    emphases = np.zeros((2, n))
+    emphases[0] = beats / beats.sum()
+    emphases[1, :3] = emphases[1, -5:] = 0.25  # the chords at each end of a tune say most about its key
+    return facts, numbers[:, ROOT].copy(), standings, emphases
+
+
+def _rows_by_arrays(facts: Integers, roots: Integers, layout: Integers) -> Integers:
+    distances, firsts, seconds, sizes, first_rows = layout.T
+    neighbours = (np.arange(len(roots))[:, None] + distances) % len(roots)
+    values = np.where(firsts == _STEP, (roots[neighbours] - roots[:, None]) % 12, facts[neighbours, firsts])
+    return np.ascontiguousarray(first_rows + values * sizes + facts[neighbours, seconds])
+
+
+@compiled_or(_rows_by_arrays)
+def _rows(facts: Integers, roots: Integers, layout: Integers) -> Integers:
+    """The row that each chord takes in each feature."""
+    n = len(roots)
     rows = np.empty((n, len(layout)), dtype=np.int64)
-    for feature in range(len(layout)):  # all chords at once, so that it is quick without numba too
+    for feature in range(len(layout)):
         distance, first, second, size, first_row = layout[feature]
-        neighbours = np.arange(distance, n + distance) % n
-        values = (roots[neighbours] - roots) % 12 if first == _STEP else facts[neighbours, first]
-        rows[:, feature] = first_row + values * size + facts[neighbours, second]
-    return roots, rows, standings
+        neighbour = distance % n
+        for i in range(n):
+            value = (roots[neighbour] - roots[i]) % 12 if first == _STEP else facts[neighbour, first]
+            rows[i, feature] = first_row + value * size + facts[neighbour, second]
+            neighbour = neighbour + 1 if neighbour + 1 < n else 0
+    return rows

@@ -19,7 +19,7 @@ class Potentials(NamedTuple):
     entering: Floats  # (n, K)
     leaving: Floats  # (n, K)
     standings: Integers  # (n,)
-    related: Floats  # (K, S + 1, K) by the tune's key
+    related: Floats  # (S + 1, K, K) by the chord's key, and last by the tune's
 
 
 class Marginals(NamedTuple):
@@ -32,29 +32,30 @@ class Marginals(NamedTuple):
 
 def log_totals(potentials: Potentials) -> Floats:
     """(K,) the log of the weight of all ways, for each key that the tune may be in."""
-    return _forward(*potentials)[0]
+    return np.asarray(np.log(_forward(*potentials)[0]).sum(axis=0))
 
 
 def marginals(potentials: Potentials, home: int) -> Marginals:
     local, entering, leaving, standings, related = potentials
-    _, forward = _forward(local, entering, leaving, standings, related[home : home + 1])
-    return Marginals(*_backward(forward, local, entering, leaving, standings, related[home]))
+    own = related[:, :, home : home + 1].copy()
+    _, forward = _forward(local, entering, leaving, standings, own)
+    return Marginals(*_backward(forward, local, entering, leaving, standings, own.reshape(len(own), -1)))
 
 
 def _forward_by_arrays(
     local: Floats, entering: Floats, leaving: Floats, standings: Integers, related: Floats
 ) -> tuple[Floats, Floats]:
-    """It takes all of the tune's keys at once, in rows."""
-    totals, forward = np.empty((len(local), len(related))), np.empty(local.shape)
-    arriving = np.ones((len(related), local.shape[1]))
+    by_home = related.transpose(0, 2, 1)
+    totals, forward = np.empty((len(local), related.shape[2])), np.empty(local.shape)
+    arriving = np.ones(by_home.shape[1:])
     for i, standing in enumerate(standings):
-        shares = local[i] * related[:, standing] * arriving
+        shares = local[i] * by_home[standing] * arriving
         totals[i] = shares.sum(axis=1)
         shares /= totals[i, :, None]
-        forward[i] = shares[-1]
+        forward[i] = shares[0]
         if i + 1 < len(local):
-            arriving = shares + _others(shares * leaving[i + 1]) * entering[i + 1] * related[:, -1]
-    return np.log(totals).sum(axis=0), forward
+            arriving = shares + _others(shares * leaving[i + 1]) * entering[i + 1] * by_home[-1]
+    return totals, forward
 
 
 def _others(weights: Floats) -> Floats:
@@ -66,26 +67,30 @@ def _others(weights: Floats) -> Floats:
 def _forward(
     local: Floats, entering: Floats, leaving: Floats, standings: Integers, related: Floats
 ) -> tuple[Floats, Floats]:
-    """The log total for each of the tune's keys and, for the last of them, each key's share up to each chord."""
-    n, keys = local.shape
-    totals, forward = np.zeros(len(related)), np.empty((n, keys))
-    for home in range(len(related)):
-        left = 0.0  # the weight of leaving any key before this chord
-        for i in range(n):
-            total = 0.0
-            for key in range(keys):
-                weight = local[i, key] * related[home, standings[i], key]
-                if i:
-                    before = forward[i - 1, key]
-                    from_others = max(left - before * leaving[i, key], 0.0)
-                    weight *= before + from_others * entering[i, key] * related[home, -1, key]
-                forward[i, key] = weight
-                total += weight
-            totals[home] += np.log(total)
-            left = 0.0
-            for key in range(keys):
-                forward[i, key] /= total
-                left += forward[i, key] * leaving[(i + 1) % n, key]
+    """(n, H) the factor by which each chord raises the total weight, for each of H keys that the tune may be in.
+
+    With it comes (n, K) each key's share up to each chord, in the first of those.
+    """
+    (n, keys), homes, change = local.shape, related.shape[2], len(related) - 1
+    totals, forward = np.zeros((n, homes)), np.empty((n, keys))
+    weights, scales = np.ones((keys, homes)), np.ones(homes)  # a share is a weight times its home's scale
+    left = np.zeros((n + 1, homes))  # the weight of leaving any key before each chord
+    for i in range(n):
+        standing = np.uint64(standings[i])
+        for key in range(keys):
+            here, enters = local[i, key], entering[i, key]
+            leaves, leaves_next = leaving[i, key], leaving[(i + 1) % n, key]
+            for home in range(homes):
+                before = weights[key, home]
+                from_others = max(left[i, home] - before * leaves, 0.0)
+                arriving = (before + from_others * enters * related[change, key, home]) * scales[home]
+                weight = weights[key, home] = arriving * here * related[standing, key, home]
+                totals[i, home] += weight
+                left[i + 1, home] += weight * leaves_next
+        for home in range(homes):
+            scales[home] = 1 / totals[i, home]
+        for key in range(keys):
+            forward[i, key] = weights[key, 0] * scales[0]
     return totals, forward
 
 

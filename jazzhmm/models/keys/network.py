@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jazzhmm.arrays import Floats, Integers
+from jazzhmm.jit import compiled_or
 from jazzhmm.models.keys.features import ROWS, STANDINGS, Features
 from jazzhmm.models.keys.inference import Potentials
 from jazzhmm.music.key import KEYS
@@ -20,7 +21,6 @@ OUTPUTS = 5
 _MODES, _TONICS = np.divmod(np.arange(len(KEYS)), 12)
 # (12, K): each key's number when its tonic is reckoned from each root.
 FROM_ROOT: Integers = 12 * _MODES + (_TONICS - np.arange(12)[:, None]) % 12
-_COLUMNS = np.concatenate([FROM_ROOT + output * len(KEYS) for output in range(OUTPUTS)], axis=1)
 
 
 class Network(NamedTuple):
@@ -39,26 +39,42 @@ class Network(NamedTuple):
     def shapes(hidden: int) -> list[tuple[int, ...]]:
         return [(ROWS, hidden), (hidden, OUTPUTS * len(KEYS)), (OUTPUTS * len(KEYS),), (2, STANDINGS + 1, len(KEYS))]
 
-    def scores(self, products: Floats, roots: Integers) -> Floats:
-        """(n, OUTPUTS, K) with the keys at concert pitch, from the hidden units' products with `outputs`."""
-        relative = (products + self.biases).ravel()
-        columns = _COLUMNS[roots] + np.arange(0, len(relative), len(self.biases))[:, None]
-        return np.reshape(relative.take(columns), (len(roots), OUTPUTS, -1))
+    def scores(self, hidden: Floats, roots: Integers) -> Floats:
+        """(OUTPUTS, n, K) with the keys at concert pitch. A hidden unit below 0 counts as 0."""
+        return _scores(hidden, self.outputs, self.biases, roots, FROM_ROOT)
 
     def related_weights(self) -> Floats:
         """`Potentials.related`."""
-        return np.exp([self.related[mode][:, FROM_ROOT[tonic]] for mode, tonic in zip(_MODES, _TONICS, strict=True)])
+        by_home = [self.related[mode][:, FROM_ROOT[tonic]] for mode, tonic in zip(_MODES, _TONICS, strict=True)]
+        return np.ascontiguousarray(np.exp(np.stack(by_home, axis=2)))
+
+
+def _scores_by_arrays(hidden: Floats, outputs: Floats, biases: Floats, roots: Integers, from_root: Integers) -> Floats:
+    relative = (np.maximum(hidden, 0) @ outputs + biases).reshape(len(roots), OUTPUTS, -1)
+    return np.take_along_axis(relative, from_root[roots][:, None], axis=2).transpose(1, 0, 2).copy()
+
+
+@compiled_or(_scores_by_arrays)
+def _scores(hidden: Floats, outputs: Floats, biases: Floats, roots: Integers, from_root: Integers) -> Floats:
+    """Most units are 0, so this is quicker than a product of matrices."""
+    keys = from_root.shape[1]
+    scores, relative = np.empty((OUTPUTS, len(roots), keys)), np.empty(len(biases))
+    for i in range(len(roots)):
+        for column in range(len(biases)):
+            relative[column] = biases[column]
+        for unit in range(len(outputs)):
+            amount = hidden[i, unit]
+            if amount > 0:
+                for column in range(len(biases)):
+                    relative[column] += amount * outputs[unit, column]
+        for key in range(keys):
+            for output in range(OUTPUTS):
+                scores[output, i, key] = relative[np.uint64(output * keys + from_root[roots[i], key])]
+    return scores
 
 
 def potentials_of(scores: Floats, features: Features, related: Floats) -> tuple[Potentials, Floats]:
     """Those of a tune, and its own score for each key that it may be in."""
-    local, entering, leaving = (np.exp(scores[:, output]) for output in (LOCAL, ENTERING, LEAVING))
-    homes = features.shares @ scores[:, BY_TIME] + place_weights(len(scores)) @ scores[:, BY_PLACE]
+    local, entering, leaving = np.exp(scores[:BY_TIME])
+    homes = features.emphases.ravel() @ scores[BY_TIME:].reshape(-1, len(KEYS))
     return Potentials(local, entering, leaving, features.standings, related), homes
-
-
-def place_weights(chords: int) -> Floats:
-    """The chords at each end of a tune say most about its key."""
-    weights = np.zeros(chords)
-    weights[:3] = weights[-5:] = 0.25
-    return weights

@@ -17,21 +17,19 @@ from jazzhmm.models.keys.features import STANDINGS, Features, features_of
 from jazzhmm.models.keys.inference import Potentials, log_totals, marginals
 from jazzhmm.models.keys.model import KeyModel
 from jazzhmm.models.keys.network import (
-    BY_PLACE,
     BY_TIME,
     ENTERING,
     FROM_ROOT,
     LEAVING,
     LOCAL,
     Network,
-    place_weights,
     potentials_of,
 )
 from jazzhmm.models.rows import spread_rows, sum_rows
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.classes import Hearing, heard_chart
 from jazzhmm.music.key import KEY_NUMBERS, KEYS, Key
-from jazzhmm.music.runs import Runs
+from jazzhmm.music.runs import Outline, Runs
 
 HIDDEN, PASSES, BATCH = 64, 40, 8
 RATE, DECAY, DROPOUT, HIDDEN_DROPOUT = 0.003, 0.2, 0.5, 0.2
@@ -64,7 +62,7 @@ def lessons_of(tune: AnnotatedTune, hearings: Sequence[Hearing]) -> list[Lesson]
     plain = replace(unmarked, chords=tuple(map(_plain, chart.chords)))
     starts = Runs.of(chart).starts
     local, home = np.array([_worth(tune.keys[start]) for start in starts]), _worth(read_keys(tune.key))
-    return [Lesson(features_of(version, Runs.of(version)), local, home) for version in (chart, unmarked, plain)]
+    return [Lesson(features_of(Outline.of(version)), local, home) for version in (chart, unmarked, plain)]
 
 
 def _plain(chord: Chord) -> Chord:
@@ -121,7 +119,7 @@ def add_slopes(
     """
     features = lesson.features
     hidden = np.maximum(sum_rows(network.rows, features.rows, kept), 0) * kept_units
-    scores = network.scores(hidden @ network.outputs, features.roots)
+    scores = network.scores(hidden, features.roots)
     potentials, homes = potentials_of(scores, features, related)
 
     # The slope by each score is how often it is expected to be used, less how often it should be.
@@ -130,7 +128,8 @@ def add_slopes(
     right = potentials._replace(local=potentials.local * lesson.local)
     loss -= _expect(right, homes + np.log(lesson.home), features, -1, excess, slopes.related)
 
-    relative = np.take_along_axis(excess, FROM_ROOT[-features.roots][:, None], axis=2).reshape(len(excess), -1)
+    by_chord = excess.transpose(1, 0, 2)
+    relative = np.take_along_axis(by_chord, FROM_ROOT[-features.roots][:, None], axis=2).reshape(len(hidden), -1)
     slopes.biases[:] += relative.sum(axis=0)
     slopes.outputs[:] += hidden.T @ relative
     spread_rows(slopes.rows, features.rows, kept, (relative @ network.outputs.T) * (hidden > 0) * kept_units)
@@ -144,13 +143,12 @@ def _expect(
     totals = log_totals(potentials) + homes
     total = float(np.logaddexp.reduce(totals))
     chances = np.exp(totals - total)
-    scores[:, BY_TIME] += sign * np.outer(features.shares, chances)
-    scores[:, BY_PLACE] += sign * np.outer(place_weights(len(scores)), chances)
+    scores[BY_TIME:] += sign * features.emphases[:, :, None] * chances
     standing = np.arange(STANDINGS)[:, None] == features.standings
     for home in np.flatnonzero(chances > _NEGLIGIBLE).tolist():
         found, amount = marginals(potentials, home), sign * chances[home]
         for output, uses in zip((LOCAL, ENTERING, LEAVING), found, strict=True):
-            scores[:, output] += amount * uses
+            scores[output] += amount * uses
         mode, tonic = divmod(home, 12)
         uses = np.vstack([standing @ found.local, found.entering.sum(axis=0)])
         related[mode][:, FROM_ROOT[tonic]] += amount * uses
