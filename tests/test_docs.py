@@ -6,11 +6,13 @@ import re
 import shlex
 import shutil
 from functools import cache
+from textwrap import dedent
 
 import pytest
 from click.testing import CliRunner
 from support import ROOT, edited
 
+import jazzhmm
 from jazzhmm.ccg.checking import check_grammar
 from jazzhmm.cli import main
 from jazzhmm.corpora import read_corpus
@@ -96,6 +98,26 @@ def test_the_tutorial(tmp_path, monkeypatch):
             assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), shown
 
 
+def test_the_first_steps():
+    chart = dedent(re.search(r"```text\n(.*?) *```", PAGES["app.md"], re.S)[1])
+    chords = {record.chord.symbol: record for record in jazzhmm.analyse(chart).chords}
+    assert chords["C7"].numeral == "V7/IV"
+    assert chords["Db7"].role.startswith("tritone substitute for G7")
+    assert chords["Db7"].scale == "Db Lydian dominant"
+    corrected = jazzhmm.analyse(chart, corrections=["2-3=F"]).chords
+    assert [record.numeral for record in corrected[1:4]] == ["IIm7", "V7", "Imaj7"]
+
+
+def test_the_lattice_among_the_concepts():
+    page = PAGES["concepts.md"]
+    lattice = jazzhmm.load_model().supertagger.lattice(re.search(r'--chords "(.*)"', page)[1])
+    rows = re.findall(r"^\| `([\w-]+)` \| ([\d. |]+) \|$", page, re.M)
+    assert len(rows) == 3
+    for entry, cells in rows:
+        column = lattice.probabilities[:, lattice.entries.index(entry)]
+        assert cells.split(" | ") == [f"{probability:.2f}" for probability in column]
+
+
 def test_the_table_of_spellings():
     rows = re.findall(r"\| `(\w+)` \| (C[^|]*?) (?=\|)", PAGES["charts.md"])
     assert len(rows) == 16
@@ -134,6 +156,17 @@ def test_links_between_pages(name):
 
     for page, anchor in re.findall(r"\]\((?:docs/)?(\w+\.md)?(?:#([\w-]+))?\)", PAGES[name]):
         assert anchor in anchors(PAGES[page or name]) | {""}, (page, anchor)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_to_files(name):
+    folder = ROOT if name == "README.md" else ROOT / "docs"
+    targets = re.findall(r"\]\(([\w./-]+)[#)]", PAGES[name])
+    assert [target for target in targets if not (folder / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    assert set(re.findall(r"\]\(docs/(\w+\.md)\)", PAGES["README.md"])) == set(PAGES) - {"README.md"}
 
 
 def test_the_readme_repeats_the_headlines():
