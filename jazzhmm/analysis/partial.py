@@ -16,7 +16,7 @@ from jazzhmm.jit import FEW_CHORDS, interpreted
 from jazzhmm.models.storage import model_to_use
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord
-from jazzhmm.music.classes import heard
+from jazzhmm.music.classes import heard_chords
 from jazzhmm.parsing.lattice import Lattice
 from jazzhmm.parsing.parser import parse
 
@@ -39,7 +39,7 @@ def partial_parse(chart: Chart, grammar: Grammar, entries: str = "") -> PartialP
 
     Where every word is an entry, they may have a corpus's brackets.
     """
-    chords = [heard(chart.chords[index], grammar.names.hearings) for index in chart.sounding]
+    chords = [chord for chord in heard_chords(chart.chords, grammar.names.hearings) if chord.root is not None]
     stated = read_annotations(entries or "_ " * len(chords), len(chords))
     pins = {index: label for index, (label, _, _) in zip(chart.sounding, stated, strict=True) if label not in FREE}
     if any(closes or opens for _, closes, opens in stated):

@@ -11,7 +11,7 @@ from jazzhmm.ccg.signs import Sign
 from jazzhmm.ccg.syntax import Syntax
 from jazzhmm.errors import CombinationError, GrammarError, JazzError, quoted
 from jazzhmm.music.chords import Chord
-from jazzhmm.music.classes import Hearing, heard
+from jazzhmm.music.classes import Hearing, heard_chords
 from jazzhmm.music.pitch import NOTE_NAMES, pitch_class
 from jazzhmm.music.space import pitch_at
 from jazzhmm.readers.symbols import read_chord
@@ -30,7 +30,7 @@ class NoDerivationError(GrammarError):
 def verify(grammar: Syntax, example: Example, hearings: Sequence[Hearing]) -> None:
     place = f"{grammar.source}:{example.line}: the example {quoted(example.chords)}"
     try:
-        chords = [heard(read_chord(word), hearings) for word in symbols_in(example.chords.replace("|", " "))]
+        chords = heard_chords([*map(read_chord, symbols_in(example.chords.replace("|", " ")))], hearings)
         if not 0 < len(chords) <= MAX_CHORDS:
             raise CombinationError(f"an example has from 1 to {MAX_CHORDS} chords")
         annotations = read_annotations(example.entries, len(chords))

@@ -90,17 +90,20 @@ def _on_its_bass(chord: Chord, quality: str) -> Chord:
     return Chord(written_notes(chord)[1] + suffix(quality, extensions), chord.bass, quality, None, extensions)
 
 
-def heard_chart(chart: Chart, hearings: Sequence[Hearing]) -> Chart:
-    """The same chart with each chord as it is heard. A bass that only passes under a held chord is no new root."""
-    changed = {}
-    for index, chord in enumerate(chart.chords):
-        if chord.bass is None or (found := heard(chord, hearings)) is chord:
+def heard_chords(chords: Sequence[Chord], hearings: Sequence[Hearing]) -> tuple[Chord, ...]:
+    """Each as it is heard among its neighbours. A bass that only passes under a held chord is no new root."""
+    found = list(chords)
+    for index, chord in enumerate(chords):
+        if chord.bass is None or (other := heard(chord, hearings)) is chord:
             continue
-        if not _has_passing_bass(chart.chords[max(index - 1, 0) : index + 2]):
-            changed[index] = found
-    if not changed:
-        return chart
-    return replace(chart, chords=tuple(changed.get(index, chord) for index, chord in enumerate(chart.chords)))
+        if not _has_passing_bass(chords[max(index - 1, 0) : index + 2]):
+            found[index] = other
+    return tuple(found)
+
+
+def heard_chart(chart: Chart, hearings: Sequence[Hearing]) -> Chart:
+    chords = heard_chords(chart.chords, hearings)
+    return chart if chords == chart.chords else replace(chart, chords=chords)
 
 
 def _has_passing_bass(chords: Sequence[Chord]) -> bool:

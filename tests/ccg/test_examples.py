@@ -25,6 +25,8 @@ def test_every_part_of_the_packaged_grammar_has_one(grammar):
         ELISION + 'example "D7 C" as "Dom Ton" gives "D:D G:D C:T"',
         'example "G7 G7 G7 C" as "Dom (Dom (Dom)) Ton" gives "G:D G:D G:D C:T"',
         'example "G7 G7 C" as "Dom Dom Ton" fails',
+        'example "C/E C/D C" as "Ton-Rep Ton-Rep Ton" gives "C:T"',
+        'example "C/D G" as "Dom Ton" gives "D:D G:T"',
         'example "Dm7 G7 C" as "Dom (Dom) Ton" fails',
     ],
 )

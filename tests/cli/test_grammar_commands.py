@@ -117,3 +117,9 @@ def test_a_draft_is_checked_and_a_wrong_correction_is_named():
 def test_a_draft_that_leaves_a_tune_out_exits_1():
     result = run("analyse", "--chords", "G7 C", "--system", "grammarless", "--format", "corpus")
     assert (result.exit_code, "left out" in result.stderr) == (1, True)
+
+
+def test_explain_hears_a_passing_bass_as_an_analysis_does():
+    result = explain("C/E C/D C", "Ton-Rep Ton-Rep Ton")
+    assert result.exit_code == 0
+    assert "sus" not in result.output
