@@ -9,7 +9,6 @@ import jazzhmm
 from jazzhmm.evaluation.benchmark import inputs
 from jazzhmm.evaluation.benchmark.timing import command, cpu_time
 from jazzhmm.evaluation.crossvalidation import cross_validate
-from jazzhmm.models.crf.instances import instances
 from jazzhmm.music.chart import Chart
 from jazzhmm.options import SYSTEMS
 from jazzhmm.writers import FORMATS
@@ -58,9 +57,8 @@ def rows(tunes: int, chords: int, corpus: str, folder: Path) -> Iterator[Sequenc
     annotated = jazzhmm.load_corpus(corpus)
     for verb, work, more in (
         ("train", jazzhmm.train, ["--output", f"{next(names)}.npz"]),
-        ("evaluate", cross_validate, []),
+        ("evaluate", partial(cross_validate, cache=False), ["--no-cache"]),
     ):
-        instances.cache_clear()
         cost = _cell(partial(work, annotated), verb, "--corpus", corpus, *more, runs=1)
         yield f"`{verb}`, on {len(annotated)} tunes", "", "", cost
 

@@ -68,21 +68,26 @@ class Model:
         own_keys: KeyModel | None = None,
     ) -> "Model":
         """With no `learning` it holds only the HMMs, which take no time to train."""
-        from jazzhmm.corpora.likeness import fingerprint
-        from jazzhmm.models.crf.training import learn  # analysing needs none of what this imports
+        from jazzhmm.corpora.likeness import fingerprint  # analysing needs none of what training imports
 
         if not tunes:
             raise CorpusError("there are no tunes to train on")
         entries = Counts.of((tune.chart.chords, tune.entries) for tune in tunes)
         placed = Counts.of((t.chart.chords, [*map(str, placements(t.chart.chords, t.path))]) for t in tunes)
-        combinators = Counter(name for tune in tunes for name in tune.new_combinators)
-        weights = None
-        if learning:
-            trained = grammar_to_train(grammar, entries.uses, combinators)
-            weights = learn(tunes, trained, own_keys or packaged_keys(), learning)
-        uses = tuple(sorted(combinators.items()))
+        uses = tuple(sorted(Counter(name for tune in tunes for name in tune.new_combinators).items()))
         seen = tuple(sorted({fingerprint(tune.chart) for tune in tunes}))
-        return cls(entries, placed, uses, Endings.of(tunes), weights, smoothing, grammar, own_keys, trained_on=seen)
+        model = cls(entries, placed, uses, Endings.of(tunes), None, smoothing, grammar, own_keys, trained_on=seen)
+        if not learning:
+            return model
+
+        from jazzhmm.models.crf.training import learn
+
+        return replace(model, weights=learn(tunes, model.trained_grammar, model.keys, learning))
+
+    @property
+    def trained_grammar(self) -> Grammar:
+        """The part of its grammar that the log-linear model learns with."""
+        return grammar_to_train(self.grammar, self.entry_counts.uses, dict(self.combinator_uses))
 
     @property
     def keys(self) -> KeyModel:

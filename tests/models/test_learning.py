@@ -8,13 +8,19 @@ from support import tune as annotated
 import jazzhmm
 from jazzhmm.corpora.gold import gold_analyses
 from jazzhmm.corpora.rewriting import Rewritten, cut, turned_around
+from jazzhmm.models.crf import stock
 from jazzhmm.models.crf.facts import observe
-from jazzhmm.models.crf.instances import instance, training_columns
+from jazzhmm.models.crf.gradient import Gradient
+from jazzhmm.models.crf.instances import Recipe, instance
 from jazzhmm.models.crf.templates import TEMPLATES
-from jazzhmm.models.crf.training import Objective, learn
+from jazzhmm.models.crf.training import learn
+from jazzhmm.models.crf.tying import Tying
+from jazzhmm.models.priors import Priors
+from jazzhmm.models.rows import sum_rows
 from jazzhmm.options import LEVERS, Learning
 from jazzhmm.parsing import parse
 from jazzhmm.parsing.lattice import Lattice
+from jazzhmm.parsing.parser import fill_chart
 from jazzhmm.readers import as_chart
 
 KEYS = jazzhmm.load_model().keys
@@ -25,6 +31,19 @@ def tunes(bundled, grammar):
     return gold_analyses(bundled[15:21], grammar)
 
 
+def loss(tying, weights, batch, amounts):
+    """The negative log-likelihood, by the whole tables and the parser that analyses use."""
+    tables, total = tying.tables(weights), 0
+    for made, amount in zip(batch, amounts, strict=True):
+        lattice = made.recipe.columns.lattice(
+            made.observed, sum_rows(tables.rows, made.rows, amount), tables.neighbours
+        )
+        total += fill_chart(made.recipe.grammar, lattice).total
+        for scores, (places, counts) in zip(lattice.arrays[0], made.uses, strict=True):
+            total -= scores.ravel()[places] @ counts
+    return total
+
+
 @pytest.mark.parametrize("new", ["", PRE + RETROGRESSION + ELISION])
 def test_the_gradient_matches_finite_differences(new, monkeypatch):
     monkeypatch.setattr("jazzhmm.parsing.parser._OPTIONS", jazzhmm.ParserOptions(beam=0, threshold=0))
@@ -33,14 +52,20 @@ def test_the_gradient_matches_finite_differences(new, monkeypatch):
         [annotated("D7 G7 | Db7 | C", "Dom Dom | (Dom-tritone) | Ton"), annotated("C G7 F C", "Ton Ton Subdom Ton")],
         grammar,
     )
-    objective = Objective(grammar, tuple(grammar.entries))
-    made = [instance(version, grammar, KEYS, objective.columns) for version in (turned_around(first), cut(second))]
-    batch = [(each, rng.random((len(each.observed.facts), len(TEMPLATES.all)))) for each in made]
-    weights = np.append(0, rng.normal(scale=0.1, size=objective.tying.size - 1))
-    _, gradient = objective(weights, batch)
+    recipe = Recipe(grammar, KEYS, TEMPLATES, tuple(grammar.entries))
+    batch = [instance(version, recipe) for version in (turned_around(first), cut(second))]
+    amounts = [np.maximum(rng.normal(size=made.rows.shape), 0) for made in batch]
+    tying = Tying(grammar, TEMPLATES, Priors.none(grammar))
+    weights = np.append(0, rng.normal(scale=0.1, size=tying.size - 1))
+
+    by_weights, gradient = Gradient(tying, tying.mask(bool), batch), np.zeros(tying.size)
+    for _ in range(2):  # a batch leaves nothing behind for the next
+        slopes = np.zeros(len(by_weights.movable))
+        by_weights.add(weights[by_weights.movable], batch, np.concatenate(amounts), slopes)
+    gradient[by_weights.movable] = slopes
     for kind in ("chords", "implied", "conjuncts", "pairs", "leaps", *(["combinators"] if new else [])):
-        step = 1e-5 * rng.normal(size=len(weights)) * objective.tying.mask(lambda label, k=kind: label.startswith(k))
-        above, below = (objective(weights + sign * step, batch)[0] for sign in (1, -1))
+        step = 1e-5 * rng.normal(size=len(weights)) * tying.mask(lambda label, k=kind: label.startswith(k))
+        above, below = (loss(tying, weights + sign * step, batch, amounts) for sign in (1, -1))
         assert abs(gradient @ step) > 1e-7
         assert (above - below) / 2 == pytest.approx(gradient @ step, rel=1e-4)
 
@@ -49,9 +74,10 @@ def test_the_gradient_matches_finite_differences(new, monkeypatch):
 @pytest.mark.parametrize("new", ["", ELISION])
 def test_an_instance_is_the_annotated_reading(tunes, rewrite, new):
     grammar = edited(new=new)
-    columns = training_columns(grammar, tuple(grammar.entries))
+    recipe = Recipe(grammar, KEYS, TEMPLATES, tuple(grammar.entries))
+    columns = recipe.columns
     for tune in tunes:
-        observed, uses = instance(rewrite(tune), grammar, KEYS, columns)
+        _, observed, _, uses, _ = instance(rewrite(tune), recipe)
         lattice = Lattice.of(observed.runs.chords, [dict.fromkeys(grammar.entries, 1)] * len(observed.facts))
         entries, events = np.zeros(lattice.scores.shape), np.zeros((len(lattice.chords), 2 + len(columns.combinators)))
         for scores, (places, counts) in zip((entries, events), uses, strict=False):
@@ -78,6 +104,27 @@ def test_training_is_seeded(tunes, grammar):
     )
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
+
+
+def test_trellises_that_there_is_no_room_to_keep_change_no_weight(tunes, grammar, monkeypatch):
+    kept = learn(tunes[:3], grammar, KEYS, QUICK).blocks
+    monkeypatch.setattr(stock, "MAX_BYTES", 100_000)
+    small = stock.Stock()
+    remade = learn(tunes[:3], grammar, KEYS, QUICK, small).blocks
+    assert remade.keys() == kept.keys()
+    assert all(np.array_equal(kept[label], remade[label]) for label in kept)
+
+    groups = small.groups(tunes[:3], Recipe(grammar, KEYS, TEMPLATES, ()), 0, lambda: None)
+    assert not any(made.trellis for group in groups for made in group)
+
+
+def test_a_stock_makes_each_instance_once_and_tells_tunes_apart_by_their_sections(tunes, grammar):
+    tune, shared, recipe = tunes[0], stock.Stock(), Recipe(grammar, KEYS, TEMPLATES, ())
+    divided = tune._replace(chart=replace(tune.chart, sections=(3,)))
+    (first,), (again,), (other,) = shared.groups([tune, tune, divided], recipe, None, lambda: None)
+    assert divided == tune
+    assert first is again
+    assert first is not other
 
 
 @pytest.mark.parametrize("lever", LEVERS)

@@ -1,7 +1,7 @@
-"""What the log-linear model learns from: annotated tunes, each also rewritten as real charts are."""
+"""What the log-linear model learns from: a chart, and how often its annotated reading uses each score."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +10,16 @@ from jazzhmm.arrays import Floats, Integers
 from jazzhmm.ccg.annotations import Annotation
 from jazzhmm.ccg.categories import FUNCTION_BITS, Half
 from jazzhmm.ccg.grammar import Grammar
-from jazzhmm.corpora.gold import Gold
-from jazzhmm.corpora.rewriting import TURNAROUNDS, Rewritten, cut, turned_around
+from jazzhmm.corpora.rewriting import Rewritten
 from jazzhmm.models.crf.facts import Observed, observe
 from jazzhmm.models.crf.scorer import Columns
+from jazzhmm.models.crf.templates import Templates
 from jazzhmm.models.keys.model import KeyModel
 from jazzhmm.models.priors import Priors
+from jazzhmm.parsing.lattice import Lattice, Scores
 from jazzhmm.parsing.parser import fill_chart
 from jazzhmm.parsing.results import NoParseError
-
-_EXCERPTS = 4
+from jazzhmm.parsing.trellis.packed import Packed, pack
 
 # The points that a reading earns for agreeing with the annotations, and what each point adds to its log weight.
 _SAME_BASE, _SAME_ENTRY, _SAME_BRACKET = 2.0, 1.0, 2.0
@@ -40,68 +40,51 @@ class SparseCounts(NamedTuple):
         return cls(places, counts.ravel()[places])
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """All that an instance follows from, besides its tune."""
+
+    grammar: Grammar
+    keys: KeyModel
+    templates: Templates
+    nesting: tuple[str, ...]
+
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns.of(self.grammar, dict(Priors.none(self.grammar).combinators), self.nesting)
+
+
 class Instance(NamedTuple):
-    """A chart, and how often its annotated reading uses each score of its lattice. `uses` go as in `Scores`."""
-
+    recipe: Recipe
     observed: Observed
-    uses: tuple[SparseCounts, ...]
+    rows: Integers  # (chords, templates)
+    uses: tuple[SparseCounts, ...]  # of the annotated reading, as in `Scores`
+    trellis: Packed | None  # None if it needs CKY, or there was no room to keep it
 
-
-@lru_cache(maxsize=1024)  # the folds of an evaluation share most of their tunes
-def instances(
-    tune: Gold, grammar: Grammar, keys: KeyModel, nesting: tuple[str, ...], seed: int, rewrite: bool
-) -> list[list[Instance]]:
-    """A tune's instances in groups: its whole versions, and its excerpts."""
-    rng = np.random.default_rng([seed, len(tune.annotations), len(tune.path)])
-    groups = (_versions(tune, rng), _excerpts(tune, rng)) if rewrite else ([Rewritten.of(tune)],)
-    columns = training_columns(grammar, nesting)
-    made = ([found for version in group if (found := instance(version, grammar, keys, columns))] for group in groups)
-    return [group for group in made if group]
-
-
-def training_columns(grammar: Grammar, nesting: tuple[str, ...]) -> Columns:
-    return Columns.of(grammar, dict(Priors.none(grammar).combinators), nesting)
-
-
-def _versions(tune: Gold, rng: np.random.Generator) -> list[Rewritten]:
-    """The tune as it stands, and with other rhythms and endings."""
-    whole = Rewritten.of(tune)
-    first, second, third = (turned_around(tune, TURNAROUNDS[k]) for k in rng.integers(len(TURNAROUNDS), size=3))
-    shortened = cut(tune).bar_by_bar() if rng.random() < 0.5 else cut(tune)
-    return [whole, whole.bar_by_bar(), whole.untimed(), first, second.bar_by_bar(), third.untimed(), shortened]
-
-
-def _excerpts(tune: Gold, rng: np.random.Generator) -> Iterator[Rewritten]:
-    """A few chords, as people type them: from a tonic or the chord after one, to a tonic or the chord before one."""
-    tonics = [point.chord for point in tune.path if point.function == "T"]
-    if not tonics:
-        return
-
-    def after(chord: int) -> int:
-        """The first chord of the next point, or the end of the tune."""
-        return next((point.chord for point in tune.path if point.chord > chord), len(tune.annotations))
-
-    for first in rng.integers(len(tonics), size=_EXCERPTS):
-        start = tonics[first]
-        if after(start) < len(tune.annotations) and rng.random() < 0.5:
-            start = after(start)
-        last = tonics[min(first + rng.integers(1, 3), len(tonics) - 1)]
-        if start > last:  # only an open cadence follows the last tonic
-            stop = len(tune.annotations)
-        elif start < last and rng.random() < 0.4:
-            stop = last
+    def add_slopes(self, scores: Scores, slopes: Scores) -> None:
+        """The slope by each score is how often it is expected to be used, less how often it should be."""
+        if self.trellis:
+            self.trellis.add_expectations(scores, slopes)
         else:
-            stop = after(last)
-        excerpt = Rewritten.of(tune).excerpt(start, stop)
-        yield excerpt.untimed() if rng.random() < 0.5 else excerpt
+            by_chord = np.hstack((scores.entries, scores.events))
+            lattice = self.recipe.columns.lattice(
+                self.observed, by_chord, np.array([scores.pairs, scores.coordinations])
+            )
+            try:
+                _parse(self.recipe.grammar, lattice, slopes)
+            except NoParseError:  # a pruned search lost every reading
+                return
+        for slope, (places, counts) in zip(slopes, self.uses, strict=True):
+            slope.ravel()[places] -= counts
 
 
-def instance(version: Rewritten, grammar: Grammar, keys: KeyModel, columns: Columns) -> Instance | None:
+def instance(version: Rewritten, recipe: Recipe) -> Instance | None:
     """The readings that come closest to the annotations share the credit.
 
     So a tune that nests too deep, or that an edit has broken, still teaches what it can, unless it has no reading.
     """
-    observed = observe(version.chart, keys.find(version.chart))
+    grammar, columns = recipe.grammar, recipe.columns
+    observed = observe(version.chart, recipe.keys.find(version.chart))
     annotations, origins = version.annotations, [*version.origins, -1]
     agreement = [
         _agreement(grammar, annotations[stop - 1], whole=origins[stop] != origins[stop - 1])
@@ -111,10 +94,21 @@ def instance(version: Rewritten, grammar: Grammar, keys: KeyModel, columns: Colu
     lattice = columns.lattice(observed, _STRICTNESS * np.array(agreement), no_scores)
     counts = lattice.arrays[0].zeros()
     try:
-        fill_chart(grammar, lattice).add_expectations(counts)
+        trellis = _parse(grammar, lattice, counts)
     except NoParseError:
         return None
-    return Instance(observed, tuple(map(SparseCounts.of, counts)))
+    return Instance(
+        recipe, observed, recipe.templates.rows(observed.facts), tuple(map(SparseCounts.of, counts)), trellis
+    )
+
+
+def _parse(grammar: Grammar, lattice: Lattice, counts: Scores) -> Packed | None:
+    """Add how often each score is expected to be used, and give the trellis if the grammar fits one."""
+    if trellis := pack(grammar, lattice):
+        trellis.add_expectations(lattice.arrays[0], counts)
+    else:
+        fill_chart(grammar, lattice).add_expectations(counts)
+    return trellis
 
 
 @lru_cache(maxsize=1024)

@@ -46,8 +46,8 @@ class Tying:
         # (attributes, rows, columns)
         count, plain = len(entries), np.arange(templates.plain_rows)[:, None]
         shape = 4, templates.plain_rows + templates.implied_rows, count + 2 + len(priors.combinators)
-        self._rows = np.zeros(shape, dtype=np.int64)
-        plain_part, implied_part = self._rows[:, : templates.plain_rows], self._rows[:, templates.plain_rows :]
+        self.rows = np.zeros(shape, dtype=np.int64)
+        plain_part, implied_part = self.rows[:, : templates.plain_rows], self.rows[:, templates.plain_rows :]
         for attribute, values in enumerate((names, bases, families, functions)):
             plain_part[attribute, :, :count] = plain + self._starts("chords", values)
         from_left_root = templates.rows_from_root()[left_roots].T
@@ -59,9 +59,9 @@ class Tying:
                 plain_part[0, :, column, None] = plain + self._starts("combinators", [f"combinator={name}"])
 
         # (attributes, 2, E, E) and (2, 12, E, E)
-        self._pairs = np.array([self._pair_starts("pairs", values) for values in (names, bases, families)])
+        self.pairs = np.array([self._pair_starts("pairs", values) for values in (names, bases, families)])
         between_implied_roots = (np.arange(12)[:, None, None] + left_roots - right_roots[:, None]) % 12
-        self._leaps = self._pair_starts("leaps", families)[:, None] + between_implied_roots
+        self.leaps = self._pair_starts("leaps", families)[:, None] + between_implied_roots
 
     def _starts(self, kind: str, values: Sequence[str]) -> Integers:
         """Where the block of this kind for each value starts. A new one goes at the end."""
@@ -80,21 +80,8 @@ class Tying:
         return self._starts(kind, labels).reshape(2, len(distinct), len(distinct))[:, places][:, :, places]
 
     def tables(self, weights: Floats) -> ScoreTables:
-        rows, pairs = _gathered(weights, self._rows), _gathered(weights, self._pairs)
-        return ScoreTables(rows, pairs[:, None] + weights.take(self._leaps))
-
-    def gradient(self, by_score: ScoreTables) -> Floats:
-        """The transpose of `tables`."""
-        found = np.zeros(self.size)
-        for attributes, amounts in (
-            (self._rows, by_score.rows),
-            (self._pairs, by_score.neighbours.sum(axis=1)),
-            (self._leaps[None], by_score.neighbours),
-        ):
-            for places in attributes:
-                np.add.at(found, places.ravel(), amounts.ravel())
-        found[0] = 0
-        return found
+        rows, pairs = _gathered(weights, self.rows), _gathered(weights, self.pairs)
+        return ScoreTables(rows, pairs[:, None] + weights.take(self.leaps))
 
     def mask(self, wanted: Callable[[str], bool]) -> Truths:
         """The places of the blocks whose labels are wanted."""
