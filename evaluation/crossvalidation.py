@@ -12,8 +12,8 @@ from jazzhmm.errors import CorpusError, JazzError, counted, expect, expect_funct
 from jazzhmm.evaluation.contest import Contest, Trainer, unscored
 from jazzhmm.evaluation.folds import divided
 from jazzhmm.evaluation.scoring import Evaluation
+from jazzhmm.evaluation.training import trained_models
 from jazzhmm.files import StrPath
-from jazzhmm.models.model import Model
 from jazzhmm.options import SYSTEMS, Learning, ParserOptions, Smoothing, check_settings
 
 
@@ -30,6 +30,8 @@ def cross_validate(
     learning: Learning | None = None,
     split: int = 0,
     also_train: Iterable[AnnotatedTune] = (),
+    jobs: int | None = None,
+    cache: bool = True,
     progress: Callable[[int], object] = lambda tunes: None,
 ) -> Evaluation:
     """Score systems on a corpus. `progress` is called with 1 as each tune is done.
@@ -42,12 +44,18 @@ def cross_validate(
 
     The gold analyses are those of the baseline, which is `against` or else the packaged grammar. If `against` is given
     it is scored too, with the same folds, gold and seed, so that each tune is done twice.
+
+    `best` is trained on `jobs` threads, by default one for each core, and what it learns is kept on disk unless `cache`
+    is False. Neither changes any score. Your own functions are called on this thread alone.
     """
     check_settings(smoothing, learning, options)
     expect_function(progress, "a function to tell of progress")
     expect(split, int, "a whole number as the split")
     if split < 0:
         raise JazzError("the split must be 0 or more")
+    expect(jobs, int | None, "a whole number of jobs")
+    if jobs is not None and jobs < 1:
+        raise JazzError("the jobs must be 1 or more")
     given = annotated_tunes(tunes), annotated_tunes(also_train)
     bare = sum(not tune.annotations for corpus in given for tune in corpus)
     scored, added = ([tune for tune in corpus if tune.annotations] for corpus in given)
@@ -60,12 +68,13 @@ def cross_validate(
 
     def run(contest: Contest, grammar: Grammar, tunes_in_its_terms: list[Gold], extra_tunes: list[Gold]) -> Evaluation:
         folds = list(divided(tunes_in_its_terms, split, extra_tunes))
-        for fold in folds:
-            model = Model.fit(fold.training, grammar, smoothing, learning if "best" in contest.systems else None)
-            contest.train(fold.training, model)
-            for place in fold.tests:
-                contest.test(place, tunes_in_its_terms[place], model)
-                progress(1)
+        corpora, wanted = [fold.training for fold in folds], learning if "best" in contest.systems else None
+        with trained_models(corpora, grammar, smoothing, wanted, jobs, cache) as models:
+            for fold, model in zip(folds, models, strict=True):
+                contest.train(fold.training, model)
+                for place in fold.tests:
+                    contest.test(place, tunes_in_its_terms[place], model)
+                    progress(1)
         withheld = max(fold.withheld for fold in folds)
         unused = f"up to {counted(withheld, 'extra tune')} went unused in a fold, for being too like a test tune"
         return Evaluation(

@@ -46,10 +46,6 @@ def _steps(path: Sequence[Point]) -> list[Step]:
     return [(move, point.function) for move, point in zip(moves, path, strict=True)]
 
 
-def _faults(a: Halves, b: Halves) -> int:
-    return (a[0] != b[0]) + (a[1] != b[1])
-
-
 def tonal_space(gold: Sequence[Point], predicted: Sequence[Point]) -> Tally:
     """Align the paths' steps by edit distance, and score 1 for a full match and 0.5 for a half match.
 
@@ -72,13 +68,13 @@ def _aligned(wanted: Sequence[Halves], found: Sequence[Halves]) -> Tally:
     for i, want in enumerate(wanted, 1):
         above, row = row, [(2 * i, 0)]
         for j, step in enumerate(found, 1):
-            faults = _faults(want, step)
-            ways = (
-                (row[j - 1][0] + 2, row[j - 1][1]),
-                (above[j][0] + 2, above[j][1]),
-                (above[j - 1][0] + faults, above[j - 1][1] + 2 - faults),
-            )
-            row.append(min(ways, key=lambda way: way[0]))
+            cost, earned = row[j - 1] if row[j - 1][0] <= above[j][0] else above[j]
+            paired_cost, paired_earned = above[j - 1]
+            faults = (want[0] != step[0]) + (want[1] != step[1])
+            if paired_cost + faults < cost + 2:
+                row.append((paired_cost + faults, paired_earned + 2 - faults))
+            else:
+                row.append((cost + 2, earned))
     return Tally(row[-1][1] / 2, len(found), len(wanted))
 
 

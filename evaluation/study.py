@@ -1,6 +1,6 @@
 """The evidence for `best`: splits, rewritten tunes, calibration, ablations and a learning curve.
 
-Run it as `python -m jazzhmm.evaluation.study`. It prints the tables of docs/results.md, and takes half an hour.
+Run it as `python -m jazzhmm.evaluation.study`. It prints the tables of docs/results.md, and takes some minutes.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,6 +20,7 @@ from jazzhmm.evaluation.folds import divided
 from jazzhmm.evaluation.markdown import print_table
 from jazzhmm.evaluation.metrics import Tally
 from jazzhmm.evaluation.scoring import TuneScore, score
+from jazzhmm.evaluation.training import trained_models
 from jazzhmm.files import replacing
 from jazzhmm.options import LEVERS, Learning, Smoothing
 from jazzhmm.writers.picture import svg
@@ -52,6 +53,11 @@ def shared_part(version: Rewritten, original: jazzhmm.Analysis, rewritten: jazzh
     return metrics.tonal_space(gold, before), metrics.tonal_space(gold, after)
 
 
+def _share_of(tunes: list[Gold], share: float) -> list[Gold]:
+    """Evenly spaced ones, or all if the share comes to none."""
+    return [tune for place, tune in enumerate(tunes) if int((place + 1) * share) > int(place * share)] or tunes
+
+
 class Study:
     def __init__(self, corpus: str, extra: str, epochs: int) -> None:
         self.grammar, self.epochs = jazzhmm.load_grammar(), epochs
@@ -60,20 +66,21 @@ class Study:
 
     def _run(self, split: int, extra: int, share: float, without: tuple[str, ...]) -> Run:
         """Train on a share of each fold's tunes, or on all and the first `extra` ones."""
-        scores, sizes = [], []
+        folds = list(divided(self.gold, split, self.extra[:extra]))
+        corpora = [_share_of(fold.training, share) for fold in folds]
+        with trained_models(corpora, self.grammar, Smoothing(), Learning(0, self.epochs, without), cache=False) as made:
+            models = list(made)
+
+        scores = []
         rewritten: dict[str, list[tuple[Tally, Tally]]] = {name: [] for name in REWRITINGS}
-        for fold in divided(self.gold, split, self.extra[:extra]):
-            tunes = [t for n, t in enumerate(fold.training) if int((n + 1) * share) > int(n * share)] or fold.training
-            model = jazzhmm.Model.fit(tunes, self.grammar, Smoothing(), Learning(0, self.epochs, without))
-            sizes.append(len(tunes))
+        for fold, model in zip(folds, models, strict=True):
             for tune in (self.gold[place] for place in fold.tests):
-                scores.append(found := score(tune, jazzhmm.analyse(tune.chart, model=model)))
+                original = jazzhmm.analyse(tune.chart, model=model)
+                scores.append(score(tune, original))
                 for name, rewrite in REWRITINGS.items():
                     version = rewrite(tune)
-                    rewritten[name].append(
-                        shared_part(version, found.analysis, jazzhmm.analyse(version.chart, model=model))
-                    )
-        return Run(scores, rewritten, mean(sizes))
+                    rewritten[name].append(shared_part(version, original, jazzhmm.analyse(version.chart, model=model)))
+        return Run(scores, rewritten, mean(map(len, corpora)))
 
     def runs(self, splits: Iterable[int], extra: int = 0, share: float = 1, without: tuple[str, ...] = ()) -> list[Run]:
         return [self.run(split, extra, share, without) for split in splits]

@@ -19,7 +19,7 @@ from jazzhmm.writers.omission import noting_omissions
 from jazzhmm.writers.terminal import SHOWN, View
 
 
-@click.command()
+@click.command(cls=flags.GroupedCommand)
 @click.argument("files", metavar="[FILE | FOLDER | IREAL-LINK | -]...", nargs=-1)
 @click.option("--chords", metavar="TEXT", multiple=True, help='Typed chords, such as "Dm7 G7 | Cmaj7".')
 @click.option("--song", "songs", metavar="TITLE", multiple=True, help="Analyse only the tunes with this title.")

@@ -13,7 +13,7 @@ from jazzhmm.options import Learning, Smoothing
 from jazzhmm.writers.terminal import printable
 
 
-@click.command()
+@click.command(cls=flags.GroupedCommand)
 @click.option(
     "--corpus",
     "corpora",
