@@ -17,6 +17,7 @@ from jazzhmm.models.crf.training import learn
 from jazzhmm.models.crf.tying import Tying
 from jazzhmm.models.priors import Priors
 from jazzhmm.models.rows import sum_rows
+from jazzhmm.music.runs import Outline
 from jazzhmm.options import LEVERS, Learning
 from jazzhmm.parsing import parse
 from jazzhmm.parsing.lattice import Lattice
@@ -166,4 +167,4 @@ def test_the_model_sees_the_bass_and_the_extensions():
 def test_a_pickup_does_not_shift_the_metre():
     plain = as_chart("Cmaj7 | A7 | Dm7 G7 | C")
     late = jazzhmm.Chart((as_chart("N.C. C").chords[0], *plain.chords), (1, *plain.durations), start=3)
-    assert np.array_equal(*(observe(chart, KEYS.find(chart)).facts for chart in (plain, late)))
+    assert np.array_equal(*(observe(Outline.of(chart), KEYS.find(chart)).facts for chart in (plain, late)))

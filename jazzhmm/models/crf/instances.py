@@ -16,6 +16,7 @@ from jazzhmm.models.crf.scorer import Columns
 from jazzhmm.models.crf.templates import Templates
 from jazzhmm.models.keys.model import KeyModel
 from jazzhmm.models.priors import Priors
+from jazzhmm.music.runs import Outline
 from jazzhmm.parsing.lattice import Lattice, Scores
 from jazzhmm.parsing.parser import fill_chart
 from jazzhmm.parsing.results import NoParseError
@@ -84,7 +85,8 @@ def instance(version: Rewritten, recipe: Recipe) -> Instance | None:
     So a tune that nests too deep, or that an edit has broken, still teaches what it can, unless it has no reading.
     """
     grammar, columns = recipe.grammar, recipe.columns
-    observed = observe(version.chart, recipe.keys.find(version.chart))
+    outline = Outline.of(version.chart)
+    observed = observe(outline, recipe.keys.find_in(outline))
     annotations, origins = version.annotations, [*version.origins, -1]
     agreement = [
         _agreement(grammar, annotations[stop - 1], whole=origins[stop] != origins[stop - 1])
