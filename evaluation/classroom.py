@@ -22,7 +22,7 @@ MEASURES = {
     "marked": "chords marked as doubtful",
     "errors_marked": "wrong chords marked",
 }
-_RIGHT = 3  # of key, numeral and device
+_KEY, _NUMERAL, _RIGHT = 1, 2, 3  # how many of key, numeral and device are right
 
 
 class Judgement(NamedTuple):
@@ -42,10 +42,15 @@ class Marks(NamedTuple):
 
     def figures(self) -> dict[str, float]:
         """Each of `MEASURES`, in per cent."""
-        wrong = [chord for chord in self.chords if chord.right < _RIGHT]
-        shares = [[chord.right >= level for chord in self.chords] for level in (1, 2, 3)]
-        shares += [self.clean, *([chord.record.doubtful for chord in chords] for chords in (self.chords, wrong))]
-        return {name: 100 * sum(s) / len(s) if s else 100.0 for name, s in zip(MEASURES, shares, strict=True)}
+        answers = {
+            "key": [chord.right >= _KEY for chord in self.chords],
+            "numeral": [chord.right >= _NUMERAL for chord in self.chords],
+            "device": [chord.right >= _RIGHT for chord in self.chords],
+            "clean_tunes": self.clean,
+            "marked": [chord.record.doubtful for chord in self.chords],
+            "errors_marked": [chord.record.doubtful for chord in self.chords if chord.right < _RIGHT],
+        }
+        return {name: 100 * sum(truths) / len(truths) if truths else 100.0 for name, truths in answers.items()}
 
 
 def mark(tunes: Sequence[LabelledTune], charts: Iterable[Chart], **settings: Any) -> Marks:

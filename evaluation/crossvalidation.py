@@ -1,7 +1,7 @@
 """Ten-fold cross-validation: each tune is analysed by a model that was trained without it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from jazzhmm.analysis.taggers import Tagger
 from jazzhmm.ccg.grammar import Grammar, load_grammar
@@ -50,55 +50,71 @@ def cross_validate(
     """
     check_settings(smoothing, learning, options)
     expect_function(progress, "a function to tell of progress")
-    expect(split, int, "a whole number as the split")
-    if split < 0:
-        raise JazzError("the split must be 0 or more")
-    expect(jobs, int | None, "a whole number of jobs")
-    if jobs is not None and jobs < 1:
-        raise JazzError("the jobs must be 1 or more")
-    given = annotated_tunes(tunes), annotated_tunes(also_train)
-    bare = sum(not tune.annotations for corpus in given for tune in corpus)
-    scored, added = ([tune for tune in corpus if tune.annotations] for corpus in given)
+    method = _Method(smoothing or Smoothing(), learning or Learning(), split, jobs, cache, progress)
+    corpus, more = annotated_tunes(tunes), annotated_tunes(also_train)
+    scored, added = [tune for tune in corpus if tune.annotations], [tune for tune in more if tune.annotations]
+    bare = len(corpus) + len(more) - len(scored) - len(added)
     if len(scored) < 2:
         raise CorpusError(f"cross-validation needs at least two tunes{' with entries' if bare else ''}")
     grammar, baseline = load_grammar(grammar), load_grammar(against)
-    smoothing, options, learning = smoothing or Smoothing(), options or ParserOptions(), learning or Learning()
-    contest = Contest(systems, taggers, trainers, options)
+    contest = Contest(systems, taggers, trainers, options or ParserOptions())
     gold, extra = baseline_gold(scored, grammar, baseline), baseline_gold(added, grammar, baseline)
+    reference = is_reference(scored)
 
-    def run(contest: Contest, grammar: Grammar, tunes_in_its_terms: list[Gold], extra_tunes: list[Gold]) -> Evaluation:
-        folds = list(divided(tunes_in_its_terms, split, extra_tunes))
-        corpora, wanted = [fold.training for fold in folds], learning if "best" in contest.systems else None
-        with trained_models(corpora, grammar, smoothing, wanted, jobs, cache) as models:
+    found = method.run(contest, grammar, gold.tunes, extra.tunes, reference)
+    before = None
+    if against is not None:
+        again = Contest(contest.systems, taggers, trainers, contest.options)
+        before = method.run(again, baseline, gold.baseline_tunes, extra.baseline_tunes, reference)
+    warnings = *unscored(bare), *gold.warnings, *extra.warnings, *found.warnings, *contest.warnings(grammar)
+    return replace(found, departures=gold.departures, against=before, warnings=warnings)
+
+
+@dataclass(frozen=True)
+class _Method:
+    """How to cross-validate, which is the same for a grammar and its baseline."""
+
+    smoothing: Smoothing
+    learning: Learning
+    split: int
+    jobs: int | None
+    cache: bool
+    progress: Callable[[int], object]
+
+    def __post_init__(self) -> None:
+        expect(self.split, int, "a whole number as the split")
+        expect(self.jobs, int | None, "a whole number of jobs")
+        if self.split < 0:
+            raise JazzError("the split must be 0 or more")
+        if self.jobs is not None and self.jobs < 1:
+            raise JazzError("the jobs must be 1 or more")
+
+    def run(
+        self, contest: Contest, grammar: Grammar, gold: list[Gold], extra: list[Gold], reference: bool
+    ) -> Evaluation:
+        """The tunes are in the grammar's terms."""
+        folds = list(divided(gold, self.split, extra))
+        corpora, learning = [fold.training for fold in folds], self.learning if "best" in contest.systems else None
+        with trained_models(corpora, grammar, self.smoothing, learning, self.jobs, self.cache) as models:
             for fold, model in zip(folds, models, strict=True):
                 contest.train(fold.training, model)
                 for place in fold.tests:
-                    contest.test(place, tunes_in_its_terms[place], model)
-                    progress(1)
+                    contest.test(place, gold[place], model)
+                    self.progress(1)
+
         withheld = max(fold.withheld for fold in folds)
         unused = f"up to {counted(withheld, 'extra tune')} went unused in a fold, for being too like a test tune"
         return Evaluation(
             systems=contest.scores,
-            gold=tunes_in_its_terms,
+            gold=gold,
             tags=contest.tags,
-            reference=is_reference(scored),
+            reference=reference,
             grammar=grammar,
-            smoothing=smoothing,
-            options=options,
-            learning=learning,
+            smoothing=self.smoothing,
+            options=contest.options,
+            learning=self.learning,
             folds=len(folds),
-            split=split,
-            extra=len(added),
+            split=self.split,
+            extra=len(extra),
             warnings=(unused,) if withheld else (),
         )
-
-    found, before = run(contest, grammar, gold.tunes, extra.tunes), None
-    if against is not None:
-        again = Contest(contest.systems, taggers, trainers, options)
-        before = run(again, baseline, gold.baseline_tunes, extra.baseline_tunes)
-    return replace(
-        found,
-        departures=gold.departures,
-        against=before,
-        warnings=(*unscored(bare), *gold.warnings, *extra.warnings, *found.warnings, *contest.warnings(grammar)),
-    )

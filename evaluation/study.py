@@ -1,6 +1,6 @@
 """The evidence for `best`: splits, rewritten tunes, calibration, ablations and a learning curve.
 
-Run it as `python -m jazzhmm.evaluation.study`. It prints the tables of docs/results.md, and takes some minutes.
+Run it as `python -m jazzhmm.evaluation.study`. It prints the tables of docs/results.md.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -105,16 +105,23 @@ class Study:
 
     def curve(self, folder: Path) -> Iterator[Sequence[object]]:
         yield "training tunes", "of which extra", "F", "dependency F"
-        curves: dict[str, list[tuple[float, float]]] = {"the corpus's own tunes": [], "with model-labelled tunes": []}
-        extras = [*range(BATCH, len(self.extra), BATCH), len(self.extra)]
-        for extra, share in [*((0, share) for share in (0.25, 0.5, 1)), *((extra, 1) for extra in extras)]:
-            runs = self.runs(SPLITS[:2], extra, share)
-            size, (f, dependency_f) = round(mean(run.training for run in runs)), _figures(runs)
-            for points, wanted in zip(curves.values(), (not extra, share == 1), strict=True):
-                if wanted:
-                    points.append((size, f))
+        own: list[tuple[float, float]] = []
+        for share in (0.25, 0.5, 1):
+            size, f, dependency_f = self._point(0, share)
+            own.append((size, f))
+            yield size, 0, f, dependency_f
+        added = [own[-1]]
+        for extra in [*range(BATCH, len(self.extra), BATCH), len(self.extra)]:
+            size, f, dependency_f = self._point(extra, 1)
+            added.append((size, f))
             yield size, extra, f, dependency_f
+        curves = {"the corpus's own tunes": own, "with model-labelled tunes": added}
         _save(svg(plots.learning_figure(curves)), folder / "learning-curve.svg")
+
+    def _point(self, extra: int, share: float) -> tuple[int, float, float]:
+        """One of the learning curve: the training tunes, F and dependency F."""
+        runs = self.runs(SPLITS[:2], extra, share)
+        return round(mean(run.training for run in runs)), *_figures(runs)
 
     def ablation(self) -> Iterator[Sequence[object]]:
         yield "`--without`", "F", "dependency F", "F bar by bar with a turnaround"

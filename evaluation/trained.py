@@ -68,19 +68,24 @@ def evaluate(
 
 def _overlap(model: Model, tunes: Sequence[Gold], reference: bool) -> tuple[int | None, str]:
     """How many of the tunes a model learnt from, if that can be known, and any warning."""
-    known, doubt = {*model.trained_on}, ""
-    if not known:
-        is_packaged = _has_packaged_weights(model)
-        doubt = "the model has no record of its training tunes, so these may be among them"
-        if is_packaged:
-            known = {fingerprint(tune.chart) for tune in load_corpus("bundled")}
-            doubt = "the model learnt from the reference corpus, so any tune from that is not held out"
-        if (is_packaged and reference) or model.entry_counts == Counts.of((t.chart.chords, t.entries) for t in tunes):
-            known = {fingerprint(tune.chart) for tune in tunes}
+    known, doubt = ({*model.trained_on}, "") if model.trained_on else _inferred_training(model, tunes, reference)
     seen = sum(fingerprint(tune.chart) in known for tune in tunes)
     if seen:
         return seen, f"the model was trained on {seen:,} of these {len(tunes):,} tunes, so this is no held-out score"
     return None if doubt else 0, doubt
+
+
+def _inferred_training(model: Model, tunes: Sequence[Gold], reference: bool) -> tuple[set[str], str]:
+    """For a model that has no record of them: fingerprints of tunes that it learnt from, and the doubt that is left."""
+    known: set[str] = set()
+    doubt = "the model has no record of its training tunes, so these may be among them"
+    if is_packaged := _has_packaged_weights(model):
+        known = {fingerprint(tune.chart) for tune in load_corpus("bundled")}
+        doubt = "the model learnt from the reference corpus, so any tune from that is not held out"
+    has_their_counts = model.entry_counts == Counts.of((tune.chart.chords, tune.entries) for tune in tunes)
+    if has_their_counts or (is_packaged and reference):
+        known = {fingerprint(tune.chart) for tune in tunes}
+    return known, doubt
 
 
 def _has_packaged_weights(model: Model) -> bool:

@@ -73,7 +73,7 @@ class Model:
         if not tunes:
             raise CorpusError("there are no tunes to train on")
         entries = Counts.of((tune.chart.chords, tune.entries) for tune in tunes)
-        placed = Counts.of((t.chart.chords, [*map(str, placements(t.chart.chords, t.path))]) for t in tunes)
+        placed = Counts.of((tune.chart.chords, _placement_names(tune)) for tune in tunes)
         uses = tuple(sorted(Counter(name for tune in tunes for name in tune.new_combinators).items()))
         seen = tuple(sorted({fingerprint(tune.chart) for tune in tunes}))
         model = cls(entries, placed, uses, Endings.of(tunes), None, smoothing, grammar, own_keys, trained_on=seen)
@@ -193,6 +193,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model of {self.entry_counts.uses.total():,} chords, {self.smoothing}, {self.grammar}>"
+
+
+def _placement_names(tune: "Gold") -> list[str]:
+    return [str(placement) for placement in placements(tune.chart.chords, tune.path)]
 
 
 def train(

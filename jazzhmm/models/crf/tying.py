@@ -27,6 +27,10 @@ class Tying:
     """Arrays of places in one vector of weights. A score is the sum of the weights along an array's first axis.
 
     Place 0 stands for no weight.
+
+    rows   (4, rows, columns) for `ScoreTables.rows`
+    pairs  (3, 2, E, E) for `ScoreTables.neighbours`, whatever the interval
+    leaps  (2, 12, E, E) for the one weight that each of those adds by the interval
     """
 
     def __init__(self, grammar: Grammar, templates: Templates, priors: Priors) -> None:
@@ -43,7 +47,6 @@ class Tying:
         ends = [entry.categories[0].ends(entry.family.kind) for entry in entries]
         left_roots, right_roots = np.array([(left.root, right.root) for left, right in ends]).T
 
-        # (attributes, rows, columns)
         count, plain = len(entries), np.arange(templates.plain_rows)[:, None]
         shape = 4, templates.plain_rows + templates.implied_rows, count + 2 + len(priors.combinators)
         self.rows = np.zeros(shape, dtype=np.int64)
@@ -58,7 +61,6 @@ class Tying:
             if name in priors.learnt:
                 plain_part[0, :, column, None] = plain + self._starts("combinators", [f"combinator={name}"])
 
-        # (attributes, 2, E, E) and (2, 12, E, E)
         self.pairs = np.array([self._pair_starts("pairs", values) for values in (names, bases, families)])
         between_implied_roots = (np.arange(12)[:, None, None] + left_roots - right_roots[:, None]) % 12
         self.leaps = self._pair_starts("leaps", families)[:, None] + between_implied_roots
