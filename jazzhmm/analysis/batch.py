@@ -2,11 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
 
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.analysis.systems import analyse, check_request, check_types
@@ -21,6 +20,9 @@ from jazzhmm.options import DEFAULT_SYSTEM
 from jazzhmm.readers import Chords
 from jazzhmm.readers.corrections import read_corrections
 from jazzhmm.readers.tune import Tune
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 Item = Chords | Tune | JazzError
@@ -54,7 +56,7 @@ def analyse_many(
     system: str = DEFAULT_SYSTEM,
     *,
     convert: Callable[[Analysis], Any] | None = None,
-    executor: Executor | None = None,
+    executor: "Executor | None" = None,
     ahead: int = 16,
     model: Model | StrPath | None = None,
     grammar: Grammar | StrPath | None = None,
@@ -120,8 +122,10 @@ def _model(stored: _Stored | None) -> Model:
 
 
 def _in_order(
-    executor: Executor, work: Callable[[list[Item]], list[Any]], tunes: Iterator[Item], size: int, ahead: int
+    executor: "Executor", work: Callable[[list[Item]], list[Any]], tunes: Iterator[Item], size: int, ahead: int
 ) -> Iterator[Any]:
+    from concurrent.futures import BrokenExecutor, Future
+
     waiting: deque[Future[list[Any]]] = deque()
     try:
         while True:

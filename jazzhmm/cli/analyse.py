@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -14,7 +15,7 @@ from jazzhmm.cli.console import INCOMPLETE, UNREADABLE, choose_format, emit, pro
 from jazzhmm.errors import JazzError
 from jazzhmm.files import INPUT_FORMATS
 from jazzhmm.options import DEFAULT_SYSTEM, DEFAULT_TEMPO, FASTEST_TEMPO, SLOWEST_TEMPO, SYSTEMS, ParserOptions
-from jazzhmm.writers import FORMATS, is_folder, parts, write
+from jazzhmm.writers import FORMATS, draft, parts, write
 from jazzhmm.writers.omission import noting_omissions
 from jazzhmm.writers.terminal import SHOWN, View
 
@@ -39,7 +40,7 @@ from jazzhmm.writers.terminal import SHOWN, View
 @click.option("--transpose", metavar="SEMITONES|KEY", help="Move each tune, such as by -2 or to Bb.")
 @click.option("--top", metavar="N", default=1, help="Give the N most probable readings.")
 @click.option("--pin", "pins", metavar="BAR[:BEAT]=ROLE", multiple=True, help="Fix a chord as T, D, S or an entry.")
-@click.option("--jobs", metavar="N", type=click.IntRange(1, 256), default=1, help="Analyse in N processes.")
+@click.option("--jobs", metavar="N", type=click.IntRange(1, 256), default=1, help="Analyse and draw in N processes.")
 @click.option("--format", "format_name", type=click.Choice(list(FORMATS)), help="[default: text]")
 @click.option("--show", type=click.Choice(SHOWN), multiple=True, help="Add this to the text. Give it again for more.")
 @click.option(
@@ -101,7 +102,6 @@ def analyse(
     from jazzhmm.models.storage import load_model
 
     loaded = None if model is None else load_model(model)
-    json = format_name in ("json", "jsonl") and not is_folder(output or "")
     request = {
         "model": loaded,
         "grammar": None if grammar is None else load_grammar(grammar),
@@ -112,7 +112,9 @@ def analyse(
         "transpose": transpose,
     }
     omissions: list[str] = []
-    with closing(results(inputs, system, pins, jobs, json, **request)) as found:
+    with closing(
+        results(inputs, system, pins, jobs, partial(draft, format=format_name, **display), **request)
+    ) as found:
         if (first := next(found, None)) is None:
             sys.exit(UNREADABLE)
         if output and output != "-":

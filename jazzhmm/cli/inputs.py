@@ -11,7 +11,6 @@ from jazzhmm.files import read_stream, reporting
 from jazzhmm.readers import sources, tunes_at
 from jazzhmm.readers.formats import find_tunes
 from jazzhmm.readers.symbols import is_chord
-from jazzhmm.readers.titles import Wanted
 from jazzhmm.readers.tune import Tune
 
 
@@ -34,7 +33,7 @@ class Inputs:
         self.progress = Progress()
         self._named = set(names)
         self._typed = typed
-        self._wanted = Wanted(songs)
+        self._songs = songs
         self._format = format_name
         self._whole = whole
         for name in names:
@@ -45,6 +44,18 @@ class Inputs:
 
     def tunes(self) -> Iterator[Tune]:
         """The tunes that were asked for, not yet read."""
+        if not self._songs:
+            yield from self._all_tunes()
+            return
+
+        from jazzhmm.readers.titles import Wanted
+
+        wanted = Wanted(self._songs)
+        yield from (tune for tune in self._all_tunes() if wanted.picks(tune.title))
+        for missing in wanted.missing():
+            self.fail(missing, UNREADABLE)
+
+    def _all_tunes(self) -> Iterator[Tune]:
         inputs: list[tuple[str, str | None]] = [(name, None) for name in self.files]
         inputs += [("--chords", text) for text in self._typed]
         self.progress.total = len(inputs)
@@ -53,15 +64,12 @@ class Inputs:
                 for number, tune in enumerate(self._find(name, text)):
                     if number == 0:  # until now, this input counted as one tune
                         self.progress.total += tune.among - 1
-                    if self._wanted.picks(tune.title):
-                        yield tune
+                    yield tune
                     self.progress.advance()
             except JazzError as error:
                 self.fail_to_open(name, error, may_be_chords=text is None)
                 self.progress.advance()
         self.progress.clear()
-        for missing in self._wanted.missing():
-            self.fail(missing, UNREADABLE)
 
     def _find(self, name: str, text: str | None) -> Iterator[Tune]:
         if text is not None:

@@ -1,7 +1,7 @@
 """Analysing a command's tunes: one quickly, or many in order, here or in worker processes."""
 
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain, islice
@@ -21,29 +21,26 @@ from jazzhmm.music.chart import Chart
 from jazzhmm.options import ParserOptions
 from jazzhmm.parsing.parser import is_pruned, search_warnings
 from jazzhmm.readers.corrections import PLACE, read_place
-from jazzhmm.writers.data import as_json
+from jazzhmm.writers import Draft, tune_name
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
 class _Outcome(NamedTuple):
-    title: str
     warnings: tuple[str, ...]
     analysed: bool
-    product: Analysis | str
+    draft: Draft
 
 
-def _outcome(json: bool, analysis: Analysis) -> _Outcome:
-    chart = analysis.chart
-    product = as_json(analysis) if json else analysis
-    return _Outcome(chart.title, (*chart.warnings, *analysis.warnings), bool(analysis.path), product)
+def _outcome(draft: Callable[[Analysis], Draft], analysis: Analysis) -> _Outcome:
+    return _Outcome((*analysis.chart.warnings, *analysis.warnings), bool(analysis.path), draft(analysis))
 
 
 def results(
-    inputs: Inputs, system: str, pins: Sequence[str], jobs: int, json: bool, **settings: Any
-) -> Generator[Any, None, None]:
-    """Each tune's analysis, or its text if `json`, which is far cheaper to get from a worker. Failures are named.
+    inputs: Inputs, system: str, pins: Sequence[str], jobs: int, draft: Callable[[Analysis], Draft], **settings: Any
+) -> Generator[Draft, None, None]:
+    """Each tune's `draft`, which is made where the tune is analysed. Failures are named.
 
     `settings` are those of `analyse_many`.
     """
@@ -67,7 +64,7 @@ def results(
             if system == "best":
                 analyse("C", model=model)  # workers that are forked then have it all loaded
             settings |= {"executor": _workers(jobs, stack), "ahead": 2 * jobs + 2}
-        outcomes = analyse_many(tunes, system, convert=partial(_outcome, json), **settings)
+        outcomes = analyse_many(tunes, system, convert=partial(_outcome, draft), **settings)
         for number, outcome in enumerate(outcomes, 1):
             if isinstance(outcome, JazzError):
                 inputs.fail(outcome, INCOMPLETE)
@@ -75,10 +72,10 @@ def results(
             for warning in outcome.warnings:
                 if warning not in said:
                     inputs.progress.clear()
-                    warn(f"{quoted(outcome.title) if outcome.title else f'tune {number}'}: {warning}")
+                    warn(f"{tune_name(outcome.draft.title, number)}: {warning}")
             if not outcome.analysed:
                 inputs.status = max(inputs.status, INCOMPLETE)
-            yield outcome.product
+            yield outcome.draft
 
 
 def _warn_of_request(model: Model, system: str, options: ParserOptions) -> tuple[str, ...]:

@@ -116,7 +116,7 @@ def _close(text: str, choices: list[str]) -> dict[int, float]:
 
 
 class Wanted:
-    """The titles asked for. If there are none, every tune is wanted."""
+    """The titles asked for."""
 
     def __init__(self, titles: Iterable[str]) -> None:
         self._wanted = {plain(title): title for title in titles}
@@ -124,8 +124,6 @@ class Wanted:
 
     def picks(self, title: str) -> bool:
         """Whether a tune is wanted. Its title is remembered, for `missing`."""
-        if not self._wanted:
-            return True
         name = plain(title)
         self._seen[name] = title
         return name in self._wanted

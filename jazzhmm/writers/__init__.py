@@ -1,16 +1,20 @@
-"""One module for each output format. Each is imported only when it is used."""
+"""One module for each output format. Each is imported only when it is used.
+
+Writing has two steps. Each tune becomes a `Draft`, which is nearly all of the work and can be done in any process.
+The drafts are then numbered and joined in order.
+"""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
 from importlib import import_module
 from inspect import signature
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
 from jazzhmm.errors import JazzError, expect, expect_several, quoted, wrong_type
 from jazzhmm.files import StrPath, check_path, replacing
-from jazzhmm.writers.folder import Folder
 from jazzhmm.writers.omission import TooLongError, noting_omissions
 
 if TYPE_CHECKING:
@@ -18,50 +22,62 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
-    """The writer gives text in parts, or bytes if the format is `binary`.
+    """A writer gives text in parts, or bytes if the format is `binary`.
 
-    It takes one analysis if the format holds `one_tune`, or else any number.
+    A format that holds `one_tune` has a writer that takes an analysis. The writer of any other takes several: either
+    what its `drafter` has made of each, or else the analyses, whose texts then only have a `gap` between them.
     """
 
     writer: str
     endings: tuple[str, ...]
     one_tune: bool = False
     binary: bool = False
+    drafter: str = ""
+    gap: str = ""
 
 
 FORMATS = {
-    "text": Format("text.write_text", ("txt", "")),
-    "json": Format("data.write_json", ("json",)),
-    "jsonl": Format("data.write_json_lines", ("jsonl", "ndjson")),
-    "csv": Format("data.write_csv", ("csv",)),
-    "html": Format("page.write_page", ("html", "htm")),
-    "worksheet": Format("page.write_worksheet", ("html", "htm")),
-    "svg": Format("svg.write_svg", ("svg",), True),
-    "svg-sheet": Format("svg.write_sheet", ("svg",), True),
-    "svg-path": Format("svg.write_path", ("svg",), True),
-    "jams": Format("jams.write_jams", ("jams",), True),
-    "musicxml": Format("musicxml.write_musicxml", ("musicxml", "xml"), True),
-    "midi": Format("midi.write_midi", ("mid", "midi"), True, binary=True),
-    "chart": Format("typed.write_charts", ("chords",)),
-    "corpus": Format("corpus.write_corpus", ("tunes",)),
+    "text": Format("text.write_text", ("txt", ""), gap="\n\n"),
+    "json": Format("data.write_json", ("json",), drafter="data.as_json"),
+    "jsonl": Format("data.write_json_lines", ("jsonl", "ndjson"), drafter="data.as_json"),
+    "csv": Format("data.write_csv", ("csv",), drafter="data.draft_csv"),
+    "html": Format("page.write_page", ("html", "htm"), drafter="page.draft_page"),
+    "worksheet": Format("page.write_page", ("html", "htm"), drafter="page.draft_worksheet"),
+    "svg": Format("svg.write_svg", ("svg",), one_tune=True),
+    "svg-sheet": Format("svg.write_sheet", ("svg",), one_tune=True),
+    "svg-path": Format("svg.write_path", ("svg",), one_tune=True),
+    "jams": Format("jams.write_jams", ("jams",), one_tune=True),
+    "musicxml": Format("musicxml.write_musicxml", ("musicxml", "xml"), one_tune=True),
+    "midi": Format("midi.write_midi", ("mid", "midi"), one_tune=True, binary=True),
+    "chart": Format("typed.write_charts", ("chords",), drafter="typed.draft_chart"),
+    "corpus": Format("corpus.write_corpus", ("tunes",), drafter="corpus.draft_sheet"),
 }
 
 
+class Draft(NamedTuple):
+    """A tune in a format, but for its number. It may be written in place of its analysis.
+
+    If the format cannot hold the tune, the `content` is the error, which is raised when its turn comes.
+    """
+
+    title: str
+    content: Any
+
+
+Tunes: TypeAlias = "Analysis | Draft | Iterable[Analysis | Draft]"
+
+
 @overload
-def render(  # type: ignore[overload-overlap]
-    analyses: "Analysis | Iterable[Analysis]", format: Literal["midi"], **options: object
-) -> bytes: ...
+def render(analyses: Tunes, format: Literal["midi"], **options: object) -> bytes: ...  # type: ignore[overload-overlap]
 @overload
-def render(analyses: "Analysis | Iterable[Analysis]", format: str, **options: object) -> str: ...
-def render(analyses: "Analysis | Iterable[Analysis]", format: str, **options: object) -> str | bytes:
+def render(analyses: Tunes, format: str, **options: object) -> str: ...
+def render(analyses: Tunes, format: str, **options: object) -> str | bytes:
     """One analysis or several in a format: as text, or as bytes if the format is binary."""
     nothing = b"" if _format(format).binary else ""
     return nothing.join(parts(analyses, format, **options))
 
 
-def write(
-    analyses: "Analysis | Iterable[Analysis]", path: StrPath, format: str | None = None, **options: object
-) -> list[str]:
+def write(analyses: Tunes, path: StrPath, format: str | None = None, **options: object) -> list[str]:
     """Write to a file, whose ending sets the format unless one is given, or a file for each tune to a folder.
 
     A folder's name ends in a slash unless it exists. Nothing in it is overwritten: it must be empty, or hold only what
@@ -74,43 +90,86 @@ def write(
         options.setdefault("spreadsheet", True)
     warnings: list[str] = []
 
-    def content(some: "Analysis | Iterable[Analysis]") -> Iterator[bytes]:
+    def content(some: Tunes) -> Iterator[bytes]:
         return map(encoded, noting_omissions(parts(some, name, **options), warnings))
 
     if not is_folder(path):
         with replacing(path) as stream:
             stream.writelines(content(analyses))
         return warnings
+
+    from jazzhmm.writers.folder import Folder
+
     folder = Folder(path, ending)
-    for number, analysis in enumerate(_each(analyses), 1):
-        title = analysis.chart.title
+    for number, tune in enumerate(_each(analyses), 1):
+        title = tune.title if isinstance(tune, Draft) else tune.chart.title
         try:
-            folder.add(number, title, b"".join(content(analysis)))
+            folder.add(number, title, b"".join(content(tune)))
         except TooLongError as error:
-            warnings.append(f"{quoted(title) if title else f'tune {number}'}: {error}")
+            warnings.append(f"{tune_name(title, number)}: {error}")
     return warnings
 
 
-def parts(analyses: "Analysis | Iterable[Analysis]", format: str, **options: object) -> Iterator[Any]:
+def tune_name(title: str, number: int) -> str:
+    """What a warning calls one of several tunes."""
+    return quoted(title) if title else f"tune {number}"
+
+
+def draft(analysis: "Analysis", format: str, **options: object) -> Draft:
+    """All the work on one tune that does not depend on the others. The `options` are those of `parts`."""
+    try:
+        return Draft(analysis.chart.title, _content(analysis, _format(format), options))
+    except JazzError as error:
+        return Draft(analysis.chart.title, error)
+
+
+def parts(analyses: Tunes, format: str, **options: object) -> Iterator[Any]:
     """The text or bytes as they come. A format for one tune refuses a second before it gives any.
 
     `options` go to the format's writer, such as the `view` of `text` and the `tempo` of `midi`.
     """
-    writer, _, one_tune, _ = _format(format)
-    module, function = writer.split(".")
-    run = getattr(import_module(f"jazzhmm.writers.{module}"), function)
-    _, *known = signature(run).parameters
+    found = _format(format)
+    writer = _function(found.writer)
+    _, *known = signature(writer).parameters
     if unknown := sorted(options.keys() - known):
         wanted = f"only the options {', '.join(known)}" if known else "no options"
         raise wrong_type(unknown[0], f"{wanted} for {format}")
-    if not one_tune:
-        yield from run(_each(analyses), **options)
-    elif len(found := list(islice(_each(analyses), 2))) == 1:
-        yield from run(found[0], **options)
-    elif found:
-        raise JazzError(f"{format} holds one tune: pick it with --song, or give a folder as the output, such as out/")
-    else:
+    tunes = _only(_each(analyses), format) if found.one_tune else _each(analyses)
+    contents = (_content(tune, found, options) for tune in tunes)
+    if found.drafter:
+        yield from writer(contents, **options)
+        return
+    for index, content in enumerate(contents):
+        if index:
+            yield found.gap
+        yield from content
+
+
+def _content(tune: "Analysis | Draft", found: Format, options: Mapping[str, object]) -> Any:
+    """What the format's drafter makes of a tune, or else the parts that its writer gives for that tune alone."""
+    if isinstance(tune, Draft):
+        if isinstance(tune.content, JazzError):
+            raise tune.content
+        return tune.content
+    if found.drafter:
+        return _function(found.drafter)(tune)
+    return list(_function(found.writer)(tune if found.one_tune else [tune], **options))
+
+
+def _only(tunes: Iterator["Analysis | Draft"], format: str) -> Iterator["Analysis | Draft"]:
+    found = list(islice(tunes, 2))
+    if not found:
         raise JazzError("there is no tune to write")
+    if len(found) > 1:
+        raise JazzError(f"{format} holds one tune: pick it with --song, or give a folder as the output, such as out/")
+    return iter(found)
+
+
+@cache
+def _function(name: str) -> Callable[..., Any]:
+    module, function = name.split(".")
+    found: Callable[..., Any] = getattr(import_module(f"jazzhmm.writers.{module}"), function)
+    return found
 
 
 def format_of(path: StrPath, names: Collection[str]) -> str:
@@ -137,15 +196,14 @@ def encoded(part: str | bytes) -> bytes:
     return part if isinstance(part, bytes) else part.encode()
 
 
-def _each(analyses: "Analysis | Iterable[Analysis]") -> Iterator["Analysis"]:
+def _each(analyses: Tunes) -> Iterator["Analysis | Draft"]:
     from jazzhmm.analysis.result import Analysis
-    from jazzhmm.writers.data import JsonLine
 
     wanted = "an Analysis or several, such as analyse gives"
-    several = [analyses] if isinstance(analyses, Analysis) else analyses
+    several = [analyses] if isinstance(analyses, Analysis | Draft) else analyses
     expect_several(several, wanted)
     for analysis in several:
         if isinstance(analysis, JazzError):  # from analyse_many
             raise analysis
-        expect(analysis, Analysis | JsonLine, wanted)
+        expect(analysis, Analysis | Draft, wanted)
         yield analysis

@@ -5,6 +5,7 @@ comes first. Each chord's details wait in a `<template>`, from which the script 
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -18,7 +19,9 @@ from jazzhmm.writers.drawing.tree import draw_tree
 from jazzhmm.writers.drawing.written import Written, credits, subtitle, title, without_repeats
 from jazzhmm.writers.paper import tile_width
 from jazzhmm.writers.remarks import differences, hearing_caveat, note, parsed_role, short_key_name, worth_a_note
-from jazzhmm.writers.templates import asset, template
+from jazzhmm.writers.templates import asset, rendered
+
+UNNUMBERED = Markup("\0")  # stands for a number that is put in later; users' text has no such character left
 
 _DIFFERENCES = 12  # to list for each other reading
 _LEAST_SHOWN = 0.001  # of a reading's probability
@@ -40,7 +43,7 @@ class _Reading(NamedTuple):
     more: int
 
 
-def article(analysis: Analysis, number: int = 1, worksheet: bool = False, theory: bool = True) -> str:
+def article(analysis: Analysis, number: int | Markup = 1, worksheet: bool = False, theory: bool = True) -> str:
     """The tune, with the address `#tune-NUMBER`.
 
     A `worksheet` has the bare chords first, and then the analysis as their answer key. Without `theory`, the
@@ -49,21 +52,18 @@ def article(analysis: Analysis, number: int = 1, worksheet: bool = False, theory
     written = Written.of(analysis)
     warnings = [*analysis.chart.warnings, *analysis.warnings]
     doubts, caveat = _doubts(written), hearing_caveat(analysis)
-    return template("article.html").render(
+    return rendered(
+        "article.html",
         number=number,
         title=title(analysis),
         subtitle=subtitle(analysis),
         credits=credits(analysis),
         warnings=warnings,
         blank=_rows(analysis, list(draw_blank(written)), []) if worksheet else None,
-        sheet=_rows(
-            analysis,
-            list(draw_sheet(written, focusable=True)),
-            [*warnings, doubts, caveat],
-        ),
+        sheet=_rows(analysis, list(draw_sheet(written, focusable=True)), [*warnings, doubts, caveat]),
         doubts=doubts,
-        caveat=caveat,
-        cards=[(cell.played[0], cards(written, cell)) for cell in written.cells if cell.played],
+        legend=_legend(caveat),
+        cards=((cell.played[0], cards(written, cell)) for cell in written.cells if cell.played),
         notes=_notes(written),
         theory=Markup(_theory(written)) if theory else None,
     )
@@ -79,10 +79,16 @@ def article_style() -> str:
     return stylesheet() + str(asset("article.css"))
 
 
+@cache
+def _legend(caveat: str) -> Markup:
+    return Markup(rendered("legend.html", caveat=caveat))
+
+
 def _theory(written: Written) -> str:
     analysis = written.analysis
     readings = [_other_reading(written, other) for other in analysis.alternatives]
-    return template("theory.html").render(
+    return rendered(
+        "theory.html",
         path=_inline(draw_path(analysis, focusable=True)),
         tree=_inline(draw_tree(analysis)),
         combinators=analysis.grammar.combinators.values(),

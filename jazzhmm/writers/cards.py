@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from jazzhmm.analysis.record import ChordAnalysis
 from jazzhmm.analysis.result import Analysis
+from jazzhmm.music.chords import Chord
 from jazzhmm.music.space import pitch_at
 from jazzhmm.music.tones import interval, tones_of
 from jazzhmm.writers.drawing.pen import engraved
 from jazzhmm.writers.drawing.spelling import note_near
 from jazzhmm.writers.drawing.written import Cell, Written, read_alike
+from jazzhmm.writers.templates import rendered
 
 _BAR = re.compile(r"bar \d+")
 _BARS_NAMED = 4  # of a chord that is played more often
@@ -28,7 +33,7 @@ class Card(NamedTuple):
     """All of its text has true flats and sharps.
 
     bars    where it is played with this reading, such as `bars 2, 10`
-    notes   those of its scale, each with whether it is a tone of the chord
+    notes   those of its scale, with the tones of the chord marked
     unsure  the chord itself may have been misheard
     doubt   why it is marked `?`, if it is, with its `others`
     parsed  what the parser makes of it
@@ -41,7 +46,7 @@ class Card(NamedTuple):
     role: str
     goal: Goal | None
     scale: str
-    notes: Sequence[tuple[str, bool]]
+    notes: Markup
     unsure: bool
     doubt: str
     others: Sequence[str]
@@ -51,6 +56,8 @@ class Card(NamedTuple):
 def cards(written: Written, cell: Cell) -> list[Card]:
     """One for each of the cell's passes. A later one leaves out what the first has said."""
     analysis = written.analysis
+    if len(cell.played) == 1:
+        return [_card(analysis, cell.played)]
     first, *later = [_card(analysis, alike) for alike in read_alike(cell.played, analysis.chords, written.homes)]
     return [first, *[_what_differs(card, first) for card in later]]
 
@@ -76,7 +83,7 @@ def _card(analysis: Analysis, indices: Sequence[int]) -> Card:
         role=f"{role[:1].upper()}{role[1:]}.",
         goal=_goal(analysis, record),
         scale=engraved(record.scale or ""),
-        notes=_notes(record),
+        notes=_notes(record.chord, record.scale_names, record.scale_notes),
         unsure=record.unsure,
         doubt=_doubt(record),
         others=[engraved(str(other)) for other in record.others],
@@ -98,13 +105,13 @@ def _goal(analysis: Analysis, record: ChordAnalysis) -> Goal | None:
     return Goal(record.arrival, engraved(f"{goal.chord.symbol} ({goal.numeral}), bar {goal.bar}"))
 
 
-def _notes(record: ChordAnalysis) -> list[tuple[str, bool]]:
-    chord = record.chord
+@lru_cache(maxsize=4096)
+def _notes(chord: Chord, names: tuple[str, ...], pitches: tuple[int, ...]) -> Markup:
     if chord.root is None:
-        return []
+        return Markup()
     tones = {chord.root, *[(chord.root + interval(tone)) % 12 for tone in tones_of(chord.quality, chord.extensions)]}
-    notes = zip(record.scale_names, record.scale_notes, strict=True)
-    return [(engraved(name), pitch in tones) for name, pitch in notes]
+    notes = [(engraved(name), pitch in tones) for name, pitch in zip(names, pitches, strict=True)]
+    return Markup(rendered("scale.html", notes=notes))
 
 
 def _doubt(record: ChordAnalysis) -> str:

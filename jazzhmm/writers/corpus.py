@@ -25,24 +25,46 @@ class _Bar(NamedTuple):
     opens: bool  # a section
 
 
-def write_corpus(analyses: Iterable[Analysis]) -> Iterator[str]:
+class _Draft(NamedTuple):
+    """A tune's `text` from the line under its title, or else its `fault`."""
+
+    title: str
+    text: str = ""
+    fault: str = ""
+
+
+def draft_sheet(analysis: Analysis) -> _Draft:
+    title = re.sub(r"#(?: |$)", "#", printable(" ".join(analysis.chart.title.split())))
+    try:
+        return _Draft(title, _sheet(analysis, title or "Tune 1"))
+    except JazzError as error:
+        return _Draft(title, fault=error.message)
+
+
+def write_corpus(drafts: Iterable[_Draft]) -> Iterator[str]:
     """A tune that the format cannot hold is left out, with a comment that gives the cause."""
     yield "# Drafted by jazzhmm. Correct the entries and the keys, then run `jazzhmm corpus check` on this file.\n"
-    for number, analysis in enumerate(analyses, 1):
-        title = re.sub(r"#(?: |$)", "#", printable(" ".join(analysis.chart.title.split()))) or f"Tune {number}"
-        try:
-            yield "\n" + _sheet(analysis, re.sub(r"[ |]#$", "", title))
-        except JazzError as error:
-            message = f"{quoted(title)} is left out: {error.message}"
+    for number, (title, text, fault) in enumerate(drafts, 1):
+        title = title or f"Tune {number}"
+        if fault:
+            message = f"{quoted(title)} is left out: {fault}"
             yield Omission.of(f"\n# {printable(message)}\n", message)
+        else:
+            yield f"\n{_title_line(title)}{text}"
+
+
+def _title_line(title: str) -> str:
+    """A `#` that stood alone at its end would start a comment."""
+    return f"title: {re.sub(r'[ |]#$', '', title)}\n"
 
 
 def _sheet(analysis: Analysis, title: str) -> str:
+    """The lines under the title, which are checked by reading them back."""
     chart, reading = analysis.heard, analysis.reading
     if not reading:
         raise CorpusError("it has no parse, so its chords have no entries")
     length: float = chart.beats_per_bar
-    lines = [f"title: {title}", f"key: {analysis.explanation.key_name}", f"meter: {length}"]
+    lines = [f"key: {analysis.explanation.key_name}", f"meter: {length}"]
     if chart.corrections:  # the format has no place for a numeral
         lines.append(f"# Corrected: {printable(', '.join(map(str, chart.corrections)))}")
     lines += [f"# {remark}" for remark in _hearing(analysis)]
@@ -63,7 +85,7 @@ def _sheet(analysis: Analysis, title: str) -> str:
         length = row[0].length
     text = "".join(f"{line}\n" for line in lines)
 
-    (tune,) = read_sheets(text, "its text")
+    (tune,) = read_sheets(_title_line(title) + text, "its text")
     path, _ = tune.derive(reading.grammar).interpret()
     if tune.annotations != reading.annotations or [p[:3] for p in path] != [p[:3] for p in analysis.path]:
         raise CorpusError("its entries and brackets would read back as another analysis")
@@ -93,7 +115,9 @@ def _bars(chart: Chart, labels: dict[int, str], marks: dict[int, str]) -> Iterat
     """
     lead_in = [Slot(NO_CHORD, chart.start)] if chart.start else []
     slots = [*lead_in, *map(Slot, chart.chords, chart.durations)]
-    index, last, sections = -1 - len(lead_in), None, set(chart.sections)
+    sections = set(chart.sections)
+    index = -1 - len(lead_in)  # of the chord that sounds
+    last = None
     for bar, length in zip(barred(slots, chart.bar_lengths()), chart.bar_lengths(), strict=False):
         even = [slot.beats for slot in bar] == [*map(tidy, even_beats(len(bar), length))]
         columns: list[tuple[str, str]] = []
@@ -105,12 +129,12 @@ def _bars(chart: Chart, labels: dict[int, str], marks: dict[int, str]) -> Iterat
                 if index in marks:
                     columns.append((marks[index], ""))
             label = "%" if held else labels.get(index, "%")
-            same = label == "%" and chord == last != NO_CHORD
+            same = label == "%" and chord == last and chord != NO_CHORD
             symbol = "%" if same or chord is None else chord.symbol.replace(" ", "")
             columns.append((symbol if even else f"{symbol}*{_number(beats)}", label))
             last = chord
-        padded = ([cell.ljust(max(map(len, column))) for cell in column] for column in columns)
-        chords, entries = map(" ".join, zip(*padded, strict=True))
+        chords = " ".join([symbol.ljust(len(label)) for symbol, label in columns])
+        entries = " ".join([label.ljust(len(symbol)) for symbol, label in columns])
         yield _Bar(length, chords, entries, opens)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from jazzhmm.analysis.result import Analysis
-from jazzhmm.analysis.table import COLUMNS, About, chord_columns, whole_table
+from jazzhmm.analysis.table import COLUMNS, About, Columns, chord_columns, whole_table
 from jazzhmm.writers.omission import shortened
 from jazzhmm.writers.terminal import printable
 
@@ -23,35 +23,42 @@ _MONTHS = (
 _AFTER_A_NUMBER = ("e", "a", "p", "am", "pm")  # as in 1e5 and 3 am
 
 
-class JsonLine(str):
-    """An analysis that is JSON already, which the JSON writers take in its place."""
+def as_json(analysis: Analysis) -> str:
+    """One line of JSON."""
+    return json.dumps(analysis.to_dict())
 
 
-def as_json(analysis: Analysis | str) -> str:
-    """One line of JSON. A worker process may have made it already."""
-    return analysis if isinstance(analysis, str) else JsonLine(json.dumps(analysis.to_dict()))
-
-
-def write_json(analyses: Iterable[Analysis | str]) -> Iterator[str]:
+def write_json(lines: Iterable[str]) -> Iterator[str]:
     """One list, with a tune on each line."""
     yield "["
     separator = "\n"
-    for analysis in analyses:
-        yield separator + as_json(analysis)
+    for line in lines:
+        yield separator + line
         separator = ",\n"
     yield "\n]\n"
 
 
-def write_json_lines(analyses: Iterable[Analysis | str]) -> Iterator[str]:
+def write_json_lines(lines: Iterable[str]) -> Iterator[str]:
     """An object on each line, so that a reader can take one tune at a time."""
-    return (as_json(analysis) + "\n" for analysis in analyses)
+    return (line + "\n" for line in lines)
 
 
-def write_csv(analyses: Iterable[Analysis], spreadsheet: bool = False) -> Iterator[str]:
+def draft_csv(analysis: Analysis) -> tuple[About, Columns]:
+    """A tune's labels, and its chords' columns as a CSV has them."""
+    columns = chord_columns(analysis)
+    for name in _FREE_TEXT:
+        columns[name] = [text and safe_cell(text) for text in columns[name]]
+    for name in ("doubtful", "held", "unsure"):
+        columns[name] = list(map(int, columns[name]))
+    return About.of(analysis), columns
+
+
+def write_csv(tunes: Iterable[tuple[About, Columns]], spreadsheet: bool = False) -> Iterator[str]:
     """A header, and then each tune's rows as it comes. `spreadsheet` is for a file that Excel may open."""
     yield csv_header(COLUMNS, spreadsheet)
-    for number, analysis in enumerate(analyses, 1):
-        yield csv_lines(_rows(analysis, number, spreadsheet))
+    for number, (about, columns) in enumerate(tunes, 1):
+        table = whole_table(number, safe_labels(about, spreadsheet), columns)
+        yield csv_lines(zip(*table.values(), strict=True))
 
 
 def csv_header(columns: Iterable[str], spreadsheet: bool) -> str:
@@ -71,16 +78,6 @@ def safe_labels(about: About, spreadsheet: bool) -> About:
     labels = (about.title, about.composer, about.style, about.file)
     title, composer, style, file = (safe_cell(shortened(label), spreadsheet) for label in labels)
     return About(title, composer, about.year, style, file)
-
-
-def _rows(analysis: Analysis, number: int, spreadsheet: bool) -> Iterator[tuple[object, ...]]:
-    columns = chord_columns(analysis)
-    for name in _FREE_TEXT:
-        columns[name] = [text and safe_cell(text) for text in columns[name]]
-    for name in ("doubtful", "held", "unsure"):
-        columns[name] = list(map(int, columns[name]))
-    table = whole_table(number, safe_labels(About.of(analysis), spreadsheet), columns)
-    return zip(*table.values(), strict=True)
 
 
 @lru_cache(maxsize=1024)

@@ -7,14 +7,14 @@ page's script unpacks it when it is opened.
 import gzip
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.version import __version__
-from jazzhmm.writers.article import article, article_style
+from jazzhmm.writers.article import UNNUMBERED, article, article_style
 from jazzhmm.writers.drawing.pen import engraved
 from jazzhmm.writers.drawing.written import credits, title
 from jazzhmm.writers.templates import asset, template
@@ -27,18 +27,29 @@ _NOT_SEARCHED = ("diatonic", "other")  # among the devices
 class _Tune(NamedTuple):
     """All that the page keeps of an analysis. A `packed` article is gzip in base 64."""
 
-    number: int
     title: str
     key_name: str
     credits: str
     devices: str
-    article: Markup
-    packed: bool
+    article: str
+    number: int = 0
+    packed: bool = False
 
 
-def write_page(analyses: Iterable[Analysis], worksheet: bool = False) -> Iterator[str]:
+def draft_page(analysis: Analysis, worksheet: bool = False) -> _Tune:
+    """A tune that has no number yet."""
+    key_name, credit = engraved(analysis.explanation.key_name), " · ".join(credits(analysis))
+    return _Tune(title(analysis), key_name, credit, _devices(analysis), article(analysis, UNNUMBERED, worksheet))
+
+
+def draft_worksheet(analysis: Analysis) -> _Tune:
+    """The same, as a blank worksheet and its answer key."""
+    return draft_page(analysis, worksheet=True)
+
+
+def write_page(drafts: Iterable[_Tune]) -> Iterator[str]:
     """The page in parts. Anything but exactly one tune is a playlist, which has an index."""
-    tunes = (_tune(analysis, number, worksheet) for number, analysis in enumerate(analyses, 1))
+    tunes = map(_numbered, drafts, count(1))
     unpacked = list(islice(tunes, _UNPACKED))
     yield from template("page.html").generate(
         is_playlist=len(unpacked) != 1,
@@ -50,17 +61,11 @@ def write_page(analyses: Iterable[Analysis], worksheet: bool = False) -> Iterato
     )
 
 
-def write_worksheet(analyses: Iterable[Analysis]) -> Iterator[str]:
-    """The same page, with each tune as a blank worksheet and its answer key."""
-    return write_page(analyses, worksheet=True)
-
-
-def _tune(analysis: Analysis, number: int, worksheet: bool) -> _Tune:
-    html, packed = article(analysis, number, worksheet), number > _UNPACKED
+def _numbered(tune: _Tune, number: int) -> _Tune:
+    html, packed = tune.article.replace(UNNUMBERED, str(number)), number > _UNPACKED
     if packed:
         html = b64encode(gzip.compress(html.encode(), _COMPRESSION, mtime=0)).decode()
-    key_name, credit = engraved(analysis.explanation.key_name), " · ".join(credits(analysis))
-    return _Tune(number, title(analysis), key_name, credit, _devices(analysis), Markup(html), packed)
+    return tune._replace(article=Markup(html), number=number, packed=packed)
 
 
 def _devices(analysis: Analysis) -> str:

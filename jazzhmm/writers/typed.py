@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 from math import ceil, isclose
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from jazzhmm.errors import quoted
 from jazzhmm.music.chart import SLACK, Chart
@@ -27,16 +27,34 @@ if TYPE_CHECKING:
 _ROUNDING = 1e-4  # of a beat: lengths are written to six places
 
 
-def write_charts(analyses: "Iterable[Analysis]") -> Iterator[str]:
+class _Draft(NamedTuple):
+    """A tune's `text`, or else its `fault`. With no `title` of its own, the text lacks its first line."""
+
+    title: str
+    text: str = ""
+    fault: str = ""
+
+
+def draft_chart(analysis: "Analysis") -> _Draft:
+    chart = analysis.chart
+    title = chart.title if credit("title", chart.title) else ""
+    try:
+        text = typed(chart if title else replace(chart, title="Tune 1"))
+    except TooLongError as error:
+        return _Draft(title, fault=error.message)
+    return _Draft(title, text if title else text.partition("\n")[2])
+
+
+def write_charts(drafts: Iterable[_Draft]) -> Iterator[str]:
     """Each tune has a title, since that is what starts it. One that no text can hold is left out, with a warning."""
-    for number, analysis in enumerate(analyses, 1):
-        chart, fallback = analysis.chart, f"Tune {number}"
-        if not credit("title", chart.title):
-            chart = replace(chart, title=fallback)
-        try:
-            yield ("\n" if number > 1 else "") + typed(chart)
-        except TooLongError as error:
-            yield Omission.of("", f"{quoted(chart.title)} is left out: {error.message}")
+    for number, (title, text, fault) in enumerate(drafts, 1):
+        if not title:
+            title = f"Tune {number}"
+            text = f"Title: {title}\n{text}"
+        if fault:
+            yield Omission.of("", f"{quoted(title)} is left out: {fault}")
+        else:
+            yield text if number == 1 else f"\n{text}"
 
 
 def typed(chart: Chart) -> str:

@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from support import ROOT, closed, without
 
 import jazzhmm
 from jazzhmm.cli import main
+from jazzhmm.errors import JazzWarning
+from jazzhmm.writers import FORMATS
 
 FEW = str(ROOT / "corpus" / "standards.tunes")
 CADENCE = "Dm7 G7 | Cmaj7"
@@ -147,14 +150,50 @@ def test_key_top_and_pins():
     assert chords("--pin", "3:4=Ton")["chords"][3]["category"] == "Ton"
 
 
-@pytest.mark.parametrize("format_name", ["jsonl", "csv"])
-def test_jobs_change_nothing(format_name, bundled):
-    lines = [json.dumps(jazzhmm.analyse(tune.chart).to_dict()) for tune in bundled[:80]]
-    Path("many.jsonl").write_text("\n".join([*lines[:40], '{"chords": [{"symbol": "Xyz"}]}', *lines[40:]]))
-    one, two = (run("analyse", "many.jsonl", "--format", format_name, "--jobs", jobs) for jobs in "12")
-    assert (two.exit_code, two.stdout) == (1, one.stdout)
-    assert bundled[79].chart.title in two.stdout
-    assert "line 41" in two.stderr
+@pytest.fixture
+def many(bundled):
+    """Tunes for more than one worker's chunk. A broken one, and some with no title, test how they are numbered."""
+    charts = []
+    for number, tune in enumerate(bundled[:40]):
+        chords = [{"symbol": chord.symbol} for chord in tune.chart.chords[:8]]
+        charts.append({"title": tune.chart.title if number % 5 else "", "chords": chords})
+    charts.insert(3, {"chords": [{"symbol": "Xyz"}]})
+    Path("many.jsonl").write_text("\n".join(map(json.dumps, charts)))
+    with pytest.warns(JazzWarning, match="line 4"):
+        return [jazzhmm.analyse(chart) for chart in jazzhmm.read("many.jsonl")]
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_jobs_change_no_byte(format_name, many):
+    def written(name):
+        return [(file.name, file.read_bytes()) for file in sorted(Path(name).rglob("*"))]
+
+    name = "{}/" if FORMATS[format_name].one_tune else "{}/all"
+    for folder in ("python", "1", "2"):
+        Path(folder).mkdir()
+    jazzhmm.write(many, name.format("python"), format_name)
+    for jobs in "12":
+        result = run("analyse", "many.jsonl", "--format", format_name, "--jobs", jobs, "-o", name.format(jobs))
+        assert (result.exit_code, "line 4" in result.stderr) == (1, True)
+    assert written("2") == written("1") == written("python") != []
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="only a forked worker inherits the patch")
+def test_jobs_draw_in_the_workers(many, monkeypatch):
+    monkeypatch.setattr("jazzhmm.writers.page.article", lambda *_: f"<p>drawn by {os.getpid()}</p>")
+    one, two = (run("analyse", "many.jsonl", "--format", "html", "--jobs", jobs).stdout for jobs in "12")
+    assert one.count(f"drawn by {os.getpid()}<") == two.count("drawn by") > 0
+    assert f"drawn by {os.getpid()}<" not in two
+
+
+def test_one_typed_tune_loads_only_what_it_uses():
+    code = "import sys, jazzhmm.cli; jazzhmm.cli.main.main(standalone_mode=False)"
+    code = f"import atexit, sys; atexit.register(lambda: print(*sys.modules)); {code}"
+    done = subprocess.run([sys.executable, "-c", code, "analyse", "--chords", CADENCE], capture_output=True, text=True)
+    loaded = set(done.stdout.split())
+    unused = "readers.titles readers.json writers.data writers.folder writers.page analysis.table"
+    assert "jazzhmm.writers.text" in loaded
+    assert not loaded & {"concurrent.futures", "multiprocessing", *(f"jazzhmm.{name}" for name in unused.split())}
 
 
 def test_evaluate_works_offline_and_says_which_scores_these_are():

@@ -11,14 +11,13 @@ from jazzhmm.corpora.validation import check_corpus
 from jazzhmm.errors import JazzError
 from jazzhmm.music.chart import Chart
 from jazzhmm.readers.symbols import read_chord
-from jazzhmm.writers.corpus import write_corpus
 
 SYMBOLS = ["C", "C6/E", "Dm7", "G7(b9, #11)", "G7", "A7", "N.C.", "F#dim7", "C6/9"]
 SLOTS = st.tuples(st.sampled_from(SYMBOLS), st.sampled_from([0.25, 0.333333, 1, 1.5, 2, 2.37, 4, 9]))
 
 
 def assert_reads_back(analysis):
-    (tune,) = read_corpus("".join(write_corpus([analysis])))
+    (tune,) = read_corpus(jazzhmm.render(analysis, "corpus"))
     places = list(analysis.chart.positions())
     assert tune.annotations == analysis.reading.annotations
     assert [(c.root, c.quality, c.bass) for c in tune.chart.chords] == [
@@ -50,7 +49,7 @@ def test_real_charts_read_back(data):
 
 def test_the_text():
     chart = jazzhmm.analyse("N.C. / / G7 | C | C6 | Dm7 G7 | Dm7 G7 | C").chart
-    assert "".join(write_corpus([jazzhmm.analyse(replace(chart, title="No. # 2"))])).split("\n")[2:] == [
+    assert jazzhmm.render(jazzhmm.analyse(replace(chart, title="No. # 2")), "corpus").split("\n")[2:] == [
         "title: No. #2",
         "key: C major",
         "meter: 4",

@@ -17,6 +17,7 @@ import jazzhmm
 from jazzhmm.ccg.grammar import parse_grammar
 from jazzhmm.cli import main
 from jazzhmm.writers import FORMATS, encoded, parts
+from jazzhmm.writers.text import write_text
 
 CADENCE = "Title: Café\nDm7 Db7 | Cmaj7"
 FOR_ONE = [name for name, found in FORMATS.items() if found.one_tune]
@@ -127,6 +128,14 @@ def test_writers_stream_and_keep_no_tunes(name):
     stream = parts(endless(), name)
     assert len(list(islice(stream, 40))) == 40
     assert sum(reference() is not None for reference in made) <= 4 < len(made) <= 40
+
+
+def test_tunes_are_numbered_as_they_are_joined():
+    untitled = [jazzhmm.analyse("Dm7 G7 | C")] * 3
+    for name, line in (("chart", "Title: Tune {}\n"), ("corpus", "title: Tune {}\n"), ("html", ' id="tune-{}"')):
+        text = jazzhmm.render(untitled, name)
+        assert [text.count(line.format(number)) for number in (1, 2, 3, 4)] == [1, 1, 1, 0]
+    assert jazzhmm.render(untitled, "text") == "".join(write_text(untitled))
 
 
 def test_unknown_formats_are_named(dense):

@@ -3,6 +3,7 @@
 A template escapes every value and spells out its control characters, unless the value is `Markup`.
 """
 
+import io
 from functools import cache
 from importlib.resources import files
 
@@ -15,6 +16,13 @@ from jazzhmm.writers.markup import spelt_out
 def template(name: str) -> Template:
     """A template of this folder, which is compiled once."""
     return _environment().get_template(name)
+
+
+def rendered(name: str, **values: object) -> str:
+    """A template's text. Its pieces are dropped as they come, since so many would busy the garbage collector."""
+    text = io.StringIO()
+    text.writelines(template(name).generate(values))
+    return text.getvalue()
 
 
 def template_of(text: str) -> Template:
@@ -32,7 +40,7 @@ def _read(name: str) -> str:
 
 
 def _shown(value: object) -> object:
-    if isinstance(value, str) and not isinstance(value, Markup):
+    if isinstance(value, str) and not value.isprintable() and not isinstance(value, Markup):
         return spelt_out(value)
     return value
 
