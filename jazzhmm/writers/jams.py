@@ -127,7 +127,7 @@ def _when(start: float, end: float) -> _Object:
 
 
 def _observation(when: _Object, value: str, confidence: float | None = None) -> _Object:
-    return {**when, "value": value, "confidence": confidence and round(confidence, 4)}
+    return {**when, "value": value, "confidence": None if confidence is None else round(confidence, 4)}
 
 
 def _annotation(namespace: str, name: str, duration: float, observations: list[_Object]) -> _Object:

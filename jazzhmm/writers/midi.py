@@ -6,6 +6,8 @@ The first track has the title, the tempo, the signatures and a marker for each c
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from mido import Message, MetaMessage, MidiFile, MidiTrack, bpm2tempo
@@ -91,10 +93,11 @@ def _time_signatures(bars: Sequence[PlayedBar], clock: _Clock) -> Iterator[tuple
 
 def _instrument_track(instrument: _Instrument, notes: Iterable[Note], clock: _Clock) -> MidiTrack:
     events = []  # an ending has the velocity 0, so it sorts before a start on the same tick
-    for note in notes:
-        start, end = clock.tick(note.start), clock.tick(note.start + note.duration)
+    for (time, duration), together in groupby(notes, attrgetter("start", "duration")):
+        start, end = clock.tick(time), clock.tick(time + duration)
         if start < end:
-            events += [(start, note.velocity, note.pitch), (end, 0, note.pitch)]
+            for note in together:
+                events += [(start, note.velocity, note.pitch), (end, 0, note.pitch)]
 
     track, now = MidiTrack(), 0
     track.append(MetaMessage("track_name", name=instrument.name))

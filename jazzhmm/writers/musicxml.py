@@ -22,16 +22,15 @@ from jazzhmm.music.pitch import alteration
 from jazzhmm.music.spelling import written_notes
 from jazzhmm.music.tones import MUSICXML_KINDS, decompose, degree, from_tones, shorthand, suffix
 from jazzhmm.version import __version__
+from jazzhmm.writers.markup import spelt_out
 from jazzhmm.writers.omission import TooLongError, shortened
 from jazzhmm.writers.slashes import Slash, Tuplet, slashes
-from jazzhmm.writers.terminal import printable
 
 MAX_BEATS = 250_000  # each is a slash, of some 160 bytes
 
 _KIND_NAMES = {name: kind for kind, name in reversed(MUSICXML_KINDS.items())}  # the first of each
 _TYPE_NAMES = ("whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th", "256th", "512th", "1024th")
 _TYPES = {Fraction(1, 2**halvings): name for halvings, name in enumerate(_TYPE_NAMES)}
-_NONCHARACTERS = str.maketrans({"\ufffe": r"\ufffe", "\uffff": r"\uffff"})  # which XML forbids
 _UNPRINTED = {"print-object": "no"}
 
 _Records = list[ChordAnalysis | None]  # for each slot of a bar, the chord that starts there
@@ -220,7 +219,7 @@ def _harmony(chord: Chord) -> str:
     named_whole = "alt" in chord.extensions or "maj7" in chord.extensions  # which no degree can say
     text = suffix(chord.quality, chord.extensions) if named_whole else suffix(*from_tones(shorthand(kind)))
     _add_note(harmony, "root", root)
-    _add(harmony, "kind", _KIND_NAMES[kind], {"text": _spelt_out(text)})
+    _add(harmony, "kind", _KIND_NAMES[kind], {"text": spelt_out(text)})
     if bass:
         _add_note(harmony, "bass", bass)
 
@@ -259,13 +258,8 @@ def _add_note(harmony: Element, tag: str, name: str) -> None:
 
 
 def _add(parent: Element, tag: str, content: str | int, attributes: dict[str, str] | None = None) -> None:
-    """Give an element a child that holds only text."""
-    SubElement(parent, tag, attributes or {}).text = _spelt_out(str(content))
-
-
-def _spelt_out(text: str) -> str:
-    """Text with escapes in place of control characters, which ElementTree would let through."""
-    return printable(text).translate(_NONCHARACTERS)
+    """Give an element a child that holds only text. ElementTree would let control characters through."""
+    SubElement(parent, tag, attributes or {}).text = spelt_out(str(content))
 
 
 def _serialised(element: Element) -> str:

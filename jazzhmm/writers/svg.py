@@ -40,10 +40,9 @@ def write_path(analysis: Analysis) -> Iterator[str]:
 
 def _heading(analysis: Analysis) -> list[_Row]:
     lines = [Tile(text(line, 0, 22, "title"), height=30) for line in wrap(title(analysis), _TITLE_SIZE, 2 * TILE)]
-    for line in wrap(" · ".join(credits(analysis)), _SUBTITLE_SIZE, 2 * TILE):
-        lines.append(Tile(text(line, 0, 12, "subtitle"), height=18))
-    for line in wrap(hearing_caveat(analysis), _SUBTITLE_SIZE, 2 * TILE):
-        lines.append(Tile(text(line, 0, 12, "subtitle"), height=18))
+    for small_print in (" · ".join(credits(analysis)), hearing_caveat(analysis)):
+        for line in wrap(small_print, _SUBTITLE_SIZE, 2 * TILE):
+            lines.append(Tile(text(line, 0, 12, "subtitle"), height=18))
     lines.append(Tile(text(subtitle(analysis), 0, 12, "subtitle"), height=26))
     return [_Row([line]) for line in lines]
 

@@ -128,7 +128,7 @@ def test_a_doubt_on_a_later_pass_marks_the_numeral_of_that_pass():
     records[3] = records[3]._replace(numeral="Vmaj7", key=Key(5), others=(other,))
     tune.__dict__["explanation"] = replace(tune.explanation, comments=tuple(records))
     cell = Written.of(tune).cells[0]
-    assert (cell.numerals, cell.doubted) == (("Imaj7", "F: Vmaj7"), {"F: Vmaj7"})
+    assert (cell.numerals, cell.doubted) == (("Imaj7", "F: Vmaj7"), ("F: Vmaj7",))
 
 
 def test_a_worksheet_gives_nothing_away(dense):

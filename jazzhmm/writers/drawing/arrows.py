@@ -28,20 +28,20 @@ class Links(NamedTuple):
 
     drawings: list[str]
     lanes: list[int]
-    starting: list[list[int]]
+    starting: list[tuple[int, ...]]
 
 
 def draw_links(written: Written, layout: Layout, arrows: Sequence[Arrow], brackets: Sequence[Bracket]) -> Links:
-    links = Links([""] * len(layout.tiles), [0] * len(layout.tiles), [[] for _ in written.cells])
+    links = Links([""] * len(layout.tiles), [0] * len(layout.tiles), [()] * len(written.cells))
     for number, arrow in enumerate(arrows):
         for source in arrow.sources:
-            links.starting[source].append(number)
+            links.starting[source] += (number,)
         for tile, drawn in _stub(written, layout, arrow) if arrow.label else _flight(written, layout, arrow):
             links.drawings[tile] += f'<g class="arrow {arrow.style}" data-link="{number}">{drawn}</g>'
             links.lanes[tile] = max(links.lanes[tile], arrow.lane + 1)
     for number, bracket in enumerate(brackets, len(arrows)):
         for source in range(bracket.first, bracket.last + 1):
-            links.starting[source].append(number)
+            links.starting[source] += (number,)
         style = "bracket dashed" if bracket.dashed else "bracket"
         for tile, line in _bracket(written, layout, bracket):
             links.drawings[tile] += f'<path class="{style}" data-link="{number}" d="{line}"/>'

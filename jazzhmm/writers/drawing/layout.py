@@ -126,7 +126,7 @@ def _segments(written: Written, index: int, labelled: set[int]) -> Iterator[Segm
     if bars[index].closes:
         tail += _CLOSING_REPEAT
 
-    needs = [_need(cell, cell.number in labelled) for cell in cells]
+    needs = tuple([_need(cell, cell.number in labelled) for cell in cells])
     start = 0
     for stop in range(1, len(cells)):
         if lead + tail + _SQUEEZE * sum(needs[start:stop]) + _SQUEEZE * needs[stop] > TILE:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from jazzhmm.analysis.result import Analysis
 from jazzhmm.ccg.categories import Category
+from jazzhmm.music.chords import Chord
 from jazzhmm.music.spelling import written_notes
 from jazzhmm.writers.drawing.pen import engraved
 
@@ -14,11 +15,20 @@ _ROOT = re.compile(r"[A-G][b#]?(?=:)")  # of a half, such as the Gb of Gb:D
 
 def note_near(analysis: Analysis, pitch: int, indices: Iterable[int]) -> str:
     """A note as the first of these chords that is on it is written, or else as the first one's key has it."""
-    records = [analysis.chords[index] for index in indices if 0 <= index < len(analysis.chords)]
-    for record in records:
-        if record.chord.root == pitch:
-            return engraved(written_notes(record.chord)[0])
-    return engraved(analysis.explanation.spell(pitch, records[0].key))
+    records = analysis.chords
+    key = None
+    for index in indices:
+        if 0 <= index < len(records):
+            record = records[index]
+            if record.chord.root == pitch:
+                return _root_name(record.chord)
+            key = key or record.key
+    return engraved(analysis.explanation.spell(pitch, key))
+
+
+@lru_cache(maxsize=4096)
+def _root_name(chord: Chord) -> str:
+    return engraved(written_notes(chord)[0])
 
 
 def category_over(analysis: Analysis, category: Category, chords: range) -> str:

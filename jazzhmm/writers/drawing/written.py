@@ -7,7 +7,7 @@ sheet shows the written form, in which each chord is a cell, and a `number` is a
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import cycle
+from itertools import cycle, groupby
 from typing import NamedTuple
 
 from jazzhmm.analysis.record import ChordAnalysis, OtherName
@@ -58,7 +58,7 @@ class Cell(NamedTuple):
     heard: int | None
     record: ChordAnalysis | None
     simile: bool
-    doubted: frozenset[str]
+    doubted: tuple[str, ...]
 
 
 class Written(NamedTuple):
@@ -84,16 +84,13 @@ class Written(NamedTuple):
         for bar in form.bars:
             starts.append(starts[-1] + len(bar.slots))
         homes = tuple([starts[bar] + slot for bar, slot in form.origins])
-        played: list[list[int]] = [[] for _ in range(starts[-1])]
-        for index, number in enumerate(homes):
-            played[number].append(index)
-        cells = tuple(_cells(analysis, form, homes, played))
+        cells = tuple(_cells(analysis, form, homes))
         bars = tuple([cells[starts[bar] : starts[bar + 1]] for bar in range(len(form.bars))])
         return cls(analysis, form, cells, bars, homes, _styles(analysis))
 
     def blank(self) -> "Written":
         """The same chords with no numerals, so that not even a bar's width gives an answer away."""
-        bars = [[cell._replace(numerals=(), doubted=frozenset()) for cell in bar] for bar in self.bars]
+        bars = [[cell._replace(numerals=(), doubted=()) for cell in bar] for bar in self.bars]
         return self._replace(cells=[cell for bar in bars for cell in bar], bars=bars)
 
 
@@ -133,18 +130,20 @@ def read_alike(indices: Iterable[int], records: Sequence[ChordAnalysis], homes: 
     return list(groups.values())
 
 
-def _cells(analysis: Analysis, form: Form, homes: Sequence[int], played: list[list[int]]) -> Iterator[Cell]:
+def _cells(analysis: Analysis, form: Form, homes: Sequence[int]) -> Iterator[Cell]:
     records = analysis.chords
+    by_cell = sorted(range(len(homes)), key=homes.__getitem__)
+    played = {number: tuple(indices) for number, indices in groupby(by_cell, homes.__getitem__)}
     number = 0
     before: Cell | None = None
     last_numerals: tuple[str, ...] = ()
     for bar in form.bars:
         for slot in bar.slots:
-            indices = tuple(played[number])
+            indices = played.get(number, ())
             passes = without_repeats(indices, records, homes) if len(indices) > 1 else indices
             numerals = _numerals(analysis, [records[index] for index in passes])
             doubts = [records[index] for index in passes if records[index].doubtful]
-            doubted = frozenset([_line(analysis, record, records[passes[0]].key) for record in doubts])
+            doubted = tuple([_line(analysis, record, records[passes[0]].key) for record in doubts])
 
             heard = None
             if indices:
