@@ -25,7 +25,8 @@ from jazzhmm.readers.text.page import Page, sort_lines
 from jazzhmm.readers.text.reading import read_page
 from jazzhmm.readers.text.syntax import plain_lines
 from jazzhmm.readers.text.tables import divider_of, headings_of, table_lines
-from jazzhmm.readers.text.titles import title_of, tune_starts
+from jazzhmm.readers.text.tables.records import MARKDOWN
+from jazzhmm.readers.text.titles import stated_title, title_of, tune_starts
 from jazzhmm.readers.tune import Tune, place
 
 _TITLE = re.compile(
@@ -50,35 +51,51 @@ def find(text: str, source: str, stem: str) -> Iterator[Tune]:
     ending = PurePath(source).suffix.lower()
     style = _Style(ending in (".md", ".markdown") or bool(_MARKDOWN.search(text)), divider_of(text, ending))
     lines = text.split("\n")
-    starts = _starts(text, lines, style)
+    starts, heads = _starts(text, lines, style)
     later_style = style
     if style.divider and len(starts) > 1:
         with suppress(ChartError):  # which only the tune that has the fault need give
             later_style = style._replace(headings=headings_of(text, style.divider))
     for start, end in pairwise([*starts, len(lines)]):
         own, own_style = "\n".join(lines[start:end]), later_style if start else style
-        title = _title(own, start + 1, own_style) if end > start + 1 or own_style.headings else ""
+        head = "\n".join(heads[start:end])
+        title = _title(head, start + 1, own_style) if end > start + 1 or own_style.headings else ""
         read = partial(_read, own, title or stem, start + 1, own_style, starts[start])
         yield Tune(title or stem, place(title, source), read, len(starts))
 
 
-def _starts(text: str, lines: list[str], style: _Style) -> dict[int, bool]:
-    """The index of the first line of each tune, with whether that is a guess."""
+def _starts(text: str, lines: list[str], style: _Style) -> tuple[dict[int, bool], list[str]]:
+    """The index of the first line of each tune, with whether that is a guess, and the lines to find their titles in."""
     titles = [index for index, line in enumerate(lines) if _TITLE.match(line)]
     if len(titles) > 1 or len(lines) < 3:
-        return dict.fromkeys([0, *titles[1:]], False)
-    if is_past_limits(text) and len(tune_starts(_page(text[:_MAX_OPENING], 1, style))) == 1:
-        return {0: False}
+        return dict.fromkeys([0, *titles[1:]], False), lines
+    is_a_book = len(text) > _MAX_OPENING and _has_several_tunes(text[:_MAX_HEADING], style)
+    if not is_a_book and is_past_limits(text) and not _has_several_tunes(text[:_MAX_OPENING], style):
+        return {0: False}, lines
     if len(text) > _MAX_UNTITLED:
         raise ChartError(f'more than {_MAX_UNTITLED:,} characters of tunes that do not each start with "Title:"')
-    return tune_starts(_page(text, 1, style))
+    if is_a_book and style.divider != MARKDOWN:
+        from jazzhmm.readers.text.outline import outline
+
+        text = outline(text, is_table=bool(style.divider))
+    return tune_starts(_page(text, 1, style)), text.split("\n")
+
+
+def _has_several_tunes(opening: str, style: _Style) -> bool:
+    """An opening may be cut anywhere, as within a table's quotation marks, so a fault in it says nothing."""
+    with suppress(ChartError):
+        return len(tune_starts(_page(opening, 1, style))) > 1
+    return False
 
 
 def _title(text: str, first_line: int, style: _Style) -> str:
     """Nothing if the tune is too broken to have one, which shows when it is read."""
-    opening = text.partition("\n")[0] if _TITLE.match(text) else text
+    if _TITLE.match(text):
+        text = text.partition("\n")[0]
+        if not style.divider and (title := stated_title(text)):
+            return title
     with suppress(ChartError):
-        return title_of(_page(opening[:_MAX_HEADING], first_line, style))
+        return title_of(_page(text[:_MAX_HEADING], first_line, style))
     return ""
 
 

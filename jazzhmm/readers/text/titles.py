@@ -4,12 +4,19 @@ import re
 
 from jazzhmm.readers.builder import ChartBuilder
 from jazzhmm.readers.heading import declare_from_prose, headers
+from jazzhmm.readers.markup import without_markup
 from jazzhmm.readers.text.lines import Kind, Line
 from jazzhmm.readers.text.page import Page, is_like_a_title
 from jazzhmm.readers.text.remarks import is_term
 
 _NUMBERED = re.compile(r"^\s*\d{1,3}[.)] +(?=\D)")
 _PARTS = re.compile(r"(?i)(?:the )?(?:chords|changes|chart|notes|form|progression|lyrics|analysis)")
+
+
+def stated_title(line: str) -> str:
+    """The title in a line that starts with `Title:`, which need not be parsed as a row to find it."""
+    titles = [value for name, value in headers(without_markup(line).strip()) if name == "title"]
+    return " ".join(titles[0].split()) if titles else ""
 
 
 def title_of(page: Page) -> str:
