@@ -48,6 +48,25 @@ def test_songs(text, expected, bars):
     assert bars(as_chart(text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "songs"),
+    [
+        ("{t: One}\n[C]la\n{t: Two}\n[F]la\n{ns}\n{t: Three}\n[G]la", [("One", "C"), ("Two", "F"), ("Three", "G")]),
+        ("{t: One}\n[C]la\n{t: One}\n[F]la", [("One", "C|F")]),
+        ("{t: One}\n{t: Uno}\n[C]la", [("One", "C")]),
+        ("[C]la\n{t: One}\n[F]la", [("One", "C|F")]),
+        ("{t: One}\n[C]la\n{t: Two}\nno chords", [("One", "C")]),
+    ],
+)
+def test_a_new_title_between_chords_starts_a_song(text, songs, bars):
+    assert [(chart.title, bars(chart)) for chart in read_each(text, "a.cho")] == songs
+
+
+def test_a_key_right_above_a_title_goes_with_it():
+    one, two = read_each("{t: One}\n[C]la\n{key: F}\n{t: Two}\n[F]la", "a.cho")
+    assert (one.key, two.key, one.warnings, two.warnings) == (None, Key(5, "major"), (), ())
+
+
 def test_each_song_has_its_title_and_key():
     text = "{title: One}\n{key: Am}\n{transpose: 2}\n[Am]la\n{ns}\n{t:Bad}\n[Cmja7]\n{new_song}\n{meta: title Two}\n[F]"
     one, broken, two = read_each(text, "a.cho")

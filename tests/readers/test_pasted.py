@@ -52,7 +52,7 @@ def test_what_is_clear_gets_no_warning(text, expected, bars):
         ("{t: X}\n[C]la [G la [F]la", "C|F", (2, 7, 9)),
         ("{t: X}\n[C]la [F]la\nla G7]la", "C|F", (3, 4, 7)),
         ("{t: X}\n {c: Intro: D G}\n[C]la [F]la", "C|F", (2, 2, 17)),
-        ("{t: X}\n[C]la\n{t: Y}\n[F]la", "C|F", (3, 1, 7)),
+        ("{t: X}\n[C]la [F]la\n{t: Y}\nla", "C|F", (3, 1, 7)),
         ("{sog}\nG . D .\n{eog}\n[C]la [F]la", "C|F", (2, 1, 2)),
     ],
 )

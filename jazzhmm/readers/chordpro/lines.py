@@ -43,7 +43,7 @@ class SongLine(NamedTuple):
 
     number: int
     text: str
-    directives: list[Directive]
+    directives: tuple[Directive, ...]
     in_grid: bool
 
 
@@ -70,7 +70,7 @@ def read_lines(text: str, first_number: int) -> list[SongLine]:
                     pass
             directives.append(directive)
         kept = "" if skipped else _MARKUP.sub(lambda tag: "\0" * len(tag[0]), " " * start + line[start:])
-        lines.append(SongLine(number, _closed_up(kept), directives, environments[-1:] == ["grid"]))
+        lines.append(SongLine(number, _closed_up(kept), tuple(directives), environments[-1:] == ["grid"]))
     return lines
 
 

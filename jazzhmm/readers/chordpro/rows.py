@@ -1,6 +1,7 @@
 """The chords that a song marks up, in brackets or in a grid, as the rows that a typed chart has."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -37,12 +38,16 @@ class Marked:
                 self.rows[line.number] = Line(line.number, line.text, Kind.ROW, self._lyrics(line.text))
         plain = ["" if line.number in self.rows else line.text for line in lines]
         self.page = sort_lines(list(plain_lines("\n".join(plain), lines[0].number)))
-        if self.chords():
+        if any(self.chords()):
             kept = [line for line in self.page.lines if _is_no_lyric(line)]
             self.page = replace(self.page, lines=kept, system=self._system, sung=True)
 
-    def chords(self) -> list[tuple[Line, Item]]:
-        return [(line, item) for line in self.rows.values() for item in line.chords]
+    def chords(self) -> Iterator[tuple[Line, Item]]:
+        return ((line, item) for line in self.rows.values() for item in line.chords)
+
+    def take_row(self, line: SongLine) -> Line:
+        """A line's marked chords, if any. They are not kept, so a long song is not held both as rows and as bars."""
+        return self.rows.pop(line.number, None) or Line(line.number, line.text, Kind.SIGNS, [])
 
     def _read(self, text: str, start: int = 0, end: int | None = None) -> list[Item]:
         return read_words(parse_row(text, start, end), self._system)

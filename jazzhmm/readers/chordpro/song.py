@@ -39,7 +39,7 @@ class Song:
         self._lines = lines
         self._builder = ChartBuilder(title)
         self._marked = Marked(lines)
-        self._reading = Reading(self._marked.page, self._builder, self._marked.chords())
+        self._reading = Reading(self._marked.page, self._builder, list(self._marked.chords()))
         self._rows = self._reading.rows
         self._environments: list[_Environment] = []
         self._choruses: dict[str, tuple[list[Bar], int]] = {}  # with their shifts: by label, and the latest under ""
@@ -50,7 +50,7 @@ class Song:
     def chart(self) -> Chart:
         typed = {line.number: line for line in self._marked.page.lines}
         for song_line in self._lines:
-            line = self._marked.rows.get(song_line.number) or Line(song_line.number, song_line.text, Kind.SIGNS, [])
+            line = self._marked.take_row(song_line)
             try:
                 for directive in song_line.directives:
                     self._carry_out(directive, Line(line.number, "", Kind.SIGNS, []))
