@@ -97,6 +97,8 @@ def format_of(text: str, ending: str = "") -> str:
     head = text[:_SNIFFED]
     if head.startswith(("{\\rtf", "%PDF")):
         raise ChartError("not a chord chart but a formatted document: save it as plain text")
+    if ending == ".tunes":  # as typed rows, its keys and entries would be taken for chords
+        raise ChartError("not a chord chart but a corpus: give it to --corpus, or to jazzhmm.load_corpus")
     for name, sign in _SIGNS:
         if re.search(sign, head):
             return name

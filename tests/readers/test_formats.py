@@ -69,6 +69,11 @@ def test_a_file_that_is_no_chart_says_so(text):
     assert "not a chord chart" in str(*read_each(text, "a"))
 
 
+def test_a_corpus_is_not_misread_as_a_typed_chart():
+    (error,) = read_each("title: A\n\n| [C] G7  | C   |\n|     Dom | Ton |\n", "a.tunes")
+    assert str(error).startswith("a.tunes: not a chord chart but a corpus")
+
+
 def test_typed_chords_load_no_other_reader():
     code = "import sys, jazzhmm.readers; jazzhmm.readers.as_chart('Dm7 G7 | C'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
