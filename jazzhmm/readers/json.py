@@ -1,6 +1,6 @@
 """Finding the tunes in JSON: one object, a list of them, one a line, or a JAMS document.
 
-json_chart.py makes a chart from an object.
+A tune of several is only skimmed for its title, and is parsed when it is read. json_chart.py makes the chart.
 """
 
 import json
@@ -10,18 +10,23 @@ from functools import lru_cache, partial
 from typing import Any
 
 from jazzhmm.errors import ChartError
-from jazzhmm.music.chart import MAX_CHORDS
+from jazzhmm.music.chart import MAX_CHORDS, Chart
 from jazzhmm.readers.tune import Tune, place, refuse
 
 MAX_CONTAINERS = 2_000_000
 MAX_VALUES = 5_000_000
 
 _LINE = re.compile(r"\S.*")
+_LIST = re.compile(r"\s*\[")
 
 
 def find(text: str, source: str, stem: str) -> Iterator[Tune]:
     if _is_json_lines(text):
         yield from _find_in_lines(text, source)
+        return
+    if _LIST.match(text) and (items := _skimmed(text, list)):
+        for number, item in enumerate(items, 1):
+            yield _unparsed_tune(bytes(item).decode(), len(items), source, f"tune {number}")
         return
     found = _parse(text)
     if isinstance(found, dict) and "annotations" in found and "chords" not in found:
@@ -41,19 +46,43 @@ def _is_json_lines(text: str) -> bool:
 
 
 def _find_in_lines(text: str, source: str) -> Iterator[Tune]:
-    """Each line is parsed only when it is reached, and a broken one does not stop the others."""
+    """A broken line does not stop the others."""
     among = sum(1 for _ in _LINE.finditer(text))
     number = 1
-    previous = 0  # where the line before started
+    previous = 0  # where the line before ended
     for line in _LINE.finditer(text):
         number += text.count("\n", previous, line.start())
-        previous = line.start()
-        try:
-            item = _parse(line[0])
-        except ChartError as error:
-            yield Tune("", f"{source}, line {number}", partial(refuse, error.message), among)
-        else:
-            yield _tune(item, among, source, f"line {number}")
+        previous = line.end()
+        yield _unparsed_tune(line[0], among, source, f"line {number}")
+
+
+def _unparsed_tune(text: str, among: int, *places: str) -> Tune:
+    """If it cannot be skimmed, it is parsed at once, to find its title or its fault."""
+    try:
+        fields = _skimmed(text, dict)
+        if fields is None:
+            return _tune(_parse(text), among, *places)
+        titles = [_parse(bytes(value).decode()) for name, value in fields.items() if _name(name) == "title"]
+    except ChartError as error:
+        return Tune("", ", ".join(places), partial(refuse, error.message), among)
+    title = next((title for title in reversed(titles) if title is not None), "")
+    return Tune(str(title).strip(), place(title, *places), partial(_read, text), among)
+
+
+def _skimmed(text: str, kind: type[list[Any]] | type[dict[str, Any]]) -> Any:
+    """A list or an object whose values are still JSON. None if the text is anything else, or is not strictly JSON."""
+    from msgspec import DecodeError, Raw
+    from msgspec.json import decode
+
+    _check_size(text)
+    try:
+        return decode(text, type=list[Raw] if kind is list else dict[str, Raw])
+    except (DecodeError, RecursionError, UnicodeError):
+        return None
+
+
+def _read(text: str) -> Chart:
+    return _chart(_parse(text))
 
 
 def _parse(text: str) -> Any:
@@ -91,7 +120,11 @@ def _name(name: str) -> str:
 
 
 def _tune(item: Any, among: int, *places: str) -> Tune:
+    title = item.get("title", "") if isinstance(item, dict) else ""
+    return Tune(str(title).strip(), place(title, *places), partial(_chart, item), among)
+
+
+def _chart(item: Any) -> Chart:
     from jazzhmm.readers.json_chart import read_chart  # JAMS has no use for msgspec
 
-    title = item.get("title", "") if isinstance(item, dict) else ""
-    return Tune(str(title).strip(), place(title, *places), partial(read_chart, item), among)
+    return read_chart(item)
