@@ -1,10 +1,11 @@
 """Meters as they are typed, and how the chords of a bar share its beats."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from jazzhmm.errors import ChartError, quoted
-from jazzhmm.music.chart import MAX_BEATS_PER_BAR, tidy
+from jazzhmm.music.chart import MAX_BEATS_PER_BAR, SLACK, tidy
 from jazzhmm.music.form import Meter
 
 _METER = re.compile(r"(\d{1,3})(?:\s*[/ ]\s*(\d{1,2}))?", re.ASCII)
@@ -21,6 +22,12 @@ def shares(count: int, beats_per_bar: int) -> list[float]:
 
 def tidied(durations: Sequence[float]) -> tuple[float, ...]:
     return tuple(map(tidy, durations))
+
+
+def meter_changes(lengths: Iterable[float]) -> tuple[tuple[int, float], ...]:
+    """A chart's `meters`, from the beats in each bar: each bar whose length is not that of the one before."""
+    pairs = enumerate(pairwise(lengths), 2)
+    return tuple((bar, tidy(length)) for bar, (before, length) in pairs if abs(length - before) > SLACK)
 
 
 def time_signature(text: str) -> Meter:

@@ -1,7 +1,6 @@
 """The bars that a reader has found so far, and the chart that they make."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import Any
 
 from jazzhmm.errors import ChartError, Message, Span
@@ -11,6 +10,7 @@ from jazzhmm.music.corrections import Correction
 from jazzhmm.music.form import SHORT_BAR, Bar, Form, Meter, Slot
 from jazzhmm.music.hearing import QUERIED
 from jazzhmm.music.key import Key
+from jazzhmm.readers.bars import meter_changes
 from jazzhmm.readers.repeats import Repeats
 
 _MAX_WARNINGS = 20
@@ -206,9 +206,4 @@ class _Played:
     def meters(self) -> tuple[int, tuple[tuple[int, float], ...]]:
         """The length of bar 1, and each bar that changes it. A short last bar is no change of meter."""
         lengths = [*self._lengths[:-1], self._lengths[-1] + self._room]
-        changes = [
-            (bar, tidy(length))
-            for bar, (before, length) in enumerate(pairwise(lengths), 2)
-            if abs(length - before) > SLACK
-        ]
-        return round(lengths[0]), tuple(changes)
+        return round(lengths[0]), meter_changes(lengths)

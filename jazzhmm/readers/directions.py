@@ -35,15 +35,22 @@ def number_in(text: str) -> int:
     return next((_NUMBERS[word] for word in re.findall(r"[a-z]+", text.lower()) if word in _NUMBERS), 1)
 
 
+def _jump(words: str) -> Jump:
+    until = ""
+    if "fine" in words:
+        until = "Fine"
+    elif re.search(_CODA, words):
+        until = "Coda"
+    ending = re.search(r"\d|first|second|third", words)
+    to_segno = bool(re.match(r"d\W*s|dal", words))
+    return Jump(to_segno, until, number_in(ending[0]) if ending else 0, repeats="rep" in words)
+
+
 def direction(text: str) -> dict[str, Any]:
     """The marks that a text puts on its bar. A jump may stand among other words, unless it waits for a cue."""
     text = text[:200].strip(" \t\n()[]<>:!")
     if (jump := re.search(JUMP, text)) and not re.search(r"(?i)\bcue\b", text):
-        words = jump[0].lower()
-        until = "Fine" if "fine" in words else "Coda" if re.search(_CODA, words) else ""
-        ending = re.search(r"\d|first|second|third", words)
-        number = (_ORDINALS.get(ending[0]) or int(ending[0])) if ending else 0
-        return {"jump": Jump(bool(re.match(r"d\W*s|dal", words)), until, number, "rep" in words)}
+        return {"jump": _jump(jump[0].lower())}
     if re.fullmatch(TIMES, text):
         return {"closes": max(number_in(text), 1)}
     return next(({name: True} for name, sign in _SIGNS.items() if re.fullmatch(rf"{sign}[. 𝄌𝄋]*", text)), {})

@@ -13,6 +13,7 @@ from jazzhmm.errors import ChartError
 from jazzhmm.music.chart import MAX_BARS, SLACK, Chart, tidy
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.form import Meter
+from jazzhmm.readers.bars import meter_changes
 
 _LIKELY_METERS = [Meter(beats) for beats in (4, 3, 2, 6, 5, 7, 8, 9, 12)]
 _NEAR = 0.1  # of a beat
@@ -118,7 +119,7 @@ def _chart(entries: Sequence[Entry], counting: _Counting) -> Chart:
         tuple(entries[index].chord for index in kept),
         tuple(durations[index] for index in kept),
         beats_per_bar=lengths[0],
-        meters=tuple((bar, beats) for bar, (before, beats) in enumerate(pairwise(lengths), 2) if beats != before),
+        meters=meter_changes(lengths),
         start=tidy(counting.starts[0]),
         warnings=tuple(warnings),
     )

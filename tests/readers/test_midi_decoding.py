@@ -28,8 +28,10 @@ def added_scores(trellis, chords, places):
         yield score
 
 
+@pytest.mark.parametrize("block", [2, 512])
 @pytest.mark.parametrize("seed", range(24))
-def test_the_path_is_the_best_of_all(seed):
+def test_the_path_is_the_best_of_all(seed, block, monkeypatch):
+    monkeypatch.setattr("jazzhmm.readers.midi.decoding._BLOCK", block)
     trellis = random_trellis(seed)
     ways = product(product(*trellis.chords), product(range(3), repeat=len(trellis.chords)))
     best = max(sum(added_scores(trellis, *way)) for way in ways)

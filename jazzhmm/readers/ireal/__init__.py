@@ -144,6 +144,10 @@ def _unscrambled(music: str) -> str:
     The last block is plain unless two more characters follow it. Three common strings also have short codes.
     """
     end = max(len(music) - 2, 0) // 50 * 50
-    blocks = (music[start : start + 50] for start in range(0, end, 50))
-    plain = "".join(b[:44:-1] + b[5:10] + b[39:25:-1] + b[24:26] + b[23:9:-1] + b[40:45] + b[4::-1] for b in blocks)
-    return (plain + music[end:]).replace("Kcl", "| x").replace("LZ", " |").replace("XyQ", "   ")
+    blocks = [_mirrored(music[start : start + 50]) for start in range(0, end, 50)]
+    return "".join([*blocks, music[end:]]).replace("Kcl", "| x").replace("LZ", " |").replace("XyQ", "   ")
+
+
+def _mirrored(block: str) -> str:
+    mirror = block[::-1]
+    return mirror[:5] + block[5:10] + mirror[10:24] + block[24:26] + mirror[26:40] + block[40:45] + mirror[45:]

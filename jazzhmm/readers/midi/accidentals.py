@@ -33,4 +33,6 @@ def _near(chord: Chord, signature: int) -> Chord:
     tones = [0, *map(steps, TONES[chord.quality])]
     turns = round((signature + _MIDDLE - fifths(root) - sum(tones) / len(tones)) / 12)
     name = note_at(readable(fifths(root) + 12 * turns, signature))
-    return spelt(name, Kind(chord.quality, chord.extensions), bass and shifted(name, fifths(bass) - fifths(root)))
+    if bass:
+        bass = shifted(name, fifths(bass) - fifths(root))
+    return spelt(name, Kind(chord.quality, chord.extensions), bass)

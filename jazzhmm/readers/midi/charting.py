@@ -8,6 +8,7 @@ from jazzhmm.arrays import Floats, Integers, Truths
 from jazzhmm.errors import ChartError, counted
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.hearing import minutes
+from jazzhmm.readers.bars import meter_changes
 from jazzhmm.readers.midi.accidentals import respelt
 from jazzhmm.readers.midi.recogniser import Heard
 from jazzhmm.readers.midi.texture import TOO_LITTLE
@@ -37,7 +38,7 @@ def chart_of(heard: Heard, beats: Floats, downbeats: Integers) -> Chart:
         chords,
         durations,
         beats_per_bar=lengths[0],
-        meters=tuple((bar, length) for bar, (before, length) in enumerate(pairwise(lengths), 2) if length != before),
+        meters=meter_changes(lengths),
         start=int(edges[0] - downbeats[0]),
         seconds=tuple(pairwise(seconds_at(beats, edges))),
         confidences=tuple(np.where([chord.root is None for chord in chords], 1, confidences).tolist()),

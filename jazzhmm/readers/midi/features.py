@@ -4,7 +4,7 @@ No number depends on absolute pitch. Pitch classes count up from the performance
 mean pitch, so a transposed file has the very same features.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,20 +60,27 @@ def features(notes: Notes, beats: int) -> Singles:
 
     centre = np.average(pitch, weights=end - start + 0.01)
     registers = [np.interp(heights - centre, REGISTERS, share).astype(np.float32) for share in np.eye(len(REGISTERS))]
+    held = np.maximum(sounding, struck / 2)
     rolls = [
-        *(np.maximum(sounding, struck / 2) * register for register in registers),
-        bottom,
-        present & (heights == highest[:, None]),
-        struck,
-        struck * bottom,
-        present * np.clip(1 - above_bass / 14, 0, 1),
-        (_roll(start[chordal], end[chordal], pitch[chordal], shape) + struck_in_chord) / 2,
+        *(_folded(held * register) for register in registers),
+        _folded(bottom),
+        _folded(present & (heights == highest[:, None])),
+        _folded(struck),
+        _folded(struck * bottom),
+        _folded(present * np.clip(1 - above_bass / 14, 0, 1)),
+        _folded((_roll(start[chordal], end[chordal], pitch[chordal], shape) + struck_in_chord) / 2),
     ]
-    octaves = np.stack(rolls, dtype=np.float32).reshape(len(rolls), beats, 2, -1, 12)
-    folded = np.minimum(np.einsum("fbhop->fbhp", octaves), 1)
+    folded = np.stack(rolls).reshape(len(rolls), beats, 2, 12)
     by_half = folded.transpose(1, 3, 2, 0).reshape(beats, 12, -1)
     passage = _passage(folded[: len(REGISTERS)].sum(axis=(0, 2)))
     return np.concatenate([by_half, passage[:, :, None]], axis=2, dtype=np.float32)
+
+
+def _folded(roll: NDArray[Any]) -> Singles:
+    """Amounts for each half beat and pitch as amounts for each pitch class, of at most 1."""
+    octaves = roll.astype(np.float32, copy=False).reshape(len(roll), -1, 12)
+    amounts: Singles = np.minimum(np.einsum("hop->hp", octaves), 1)
+    return amounts
 
 
 def _roll(start: Floats, end: Floats, pitch: Integers, shape: tuple[int, int]) -> Singles:

@@ -4,6 +4,7 @@ A network says how well each chord fits each beat. The model adds what is known 
 beats, and some changes are commoner than others. Then each chord of the best path gets its bass and its confidence.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -68,11 +69,16 @@ def recognise(performance: Performance, beats: Floats, weights: Weights | None =
     lowest = int(performance.pitch.min())
     pieces = zip(path.chords[cuts].tolist(), _means(_chances(found.basses), cuts).tolist(), strict=True)
     chords = [_chord(number, basses, lowest) for number, basses in pieces]
-    new = [index for index, chord in enumerate(chords) if index == 0 or chord != chords[index - 1]]
+    new = changes_in(chords)
 
     right = (chances * (KIN[path.chords, None] == KIN)).sum(axis=1, keepdims=True)
     confidences = np.minimum(_means(right, cuts[new])[:, 0], 1, dtype=float)
     return Heard(tuple(chords[index] for index in new), cuts[new], confidences, *_bars(path.places), path.scores)
+
+
+def changes_in(chords: Sequence[Chord]) -> list[int]:
+    """The index of the first chord, and of each that is not the one before it."""
+    return [index for index, chord in enumerate(chords) if index == 0 or chord != chords[index - 1]]
 
 
 def _chances(logits: Floats) -> Floats:

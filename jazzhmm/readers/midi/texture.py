@@ -8,7 +8,7 @@ from jazzhmm.music.chords import NO_CHORD, Chord
 from jazzhmm.music.hearing import UNSURE
 from jazzhmm.readers.midi.beats import at_places
 from jazzhmm.readers.midi.performance import Performance
-from jazzhmm.readers.midi.recogniser import Heard
+from jazzhmm.readers.midi.recogniser import Heard, changes_in
 
 TOO_LITTLE = "too little harmony sounds to name chords"
 
@@ -51,7 +51,7 @@ def _held(heard: Heard, count: int) -> tuple[Chord, ...]:
 
 def _joined(heard: Heard) -> Heard:
     """Neighbours that are the same chord become one, with the first one's confidence."""
-    new = [index for index, chord in enumerate(heard.chords) if index == 0 or chord != heard.chords[index - 1]]
+    new = changes_in(heard.chords)
     chords = tuple(heard.chords[index] for index in new)
     return heard._replace(chords=chords, starts=heard.starts[new], confidences=heard.confidences[new])
 

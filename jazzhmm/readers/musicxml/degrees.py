@@ -1,6 +1,7 @@
 """The tones of a MusicXML chord: those of its `kind`, as its `degree` elements change them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from jazzhmm.errors import ChartError
@@ -25,11 +26,12 @@ def tones_in(name: str, changes: Sequence[Element] = ()) -> set[str]:
     return tones
 
 
-def kind_of(tones: set[str]) -> Kind:
+@lru_cache(maxsize=1024)
+def kind_of(tones: frozenset[str]) -> Kind:
     if tones >= _ALTERED_DOMINANT:
         others = tones - _ALTERED_DOMINANT - set(extension_tones("alt"))
         return from_triad("maj", "b7", {"alt", *others})
-    return from_tones(tones)
+    return from_tones(set(tones))
 
 
 def inverted(name: str, tones: set[str], inversion: int) -> str:

@@ -151,8 +151,10 @@ def text_of(element: Element, path: str) -> str:
 def number(element: Element, path: str, default: float = 0) -> float:
     """The number in a child, or the default where that is absent or empty."""
     text = text_of(element, path)
+    if not text:
+        return default
     try:
-        value = float(text or default)
+        value = float(text)
     except ValueError:
         value = math.nan
     if not math.isfinite(value) or abs(value) >= 1e12:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -18,6 +19,7 @@ ROOT_ALONE = Kind("power", ("no5",))
 
 _SIMILES = ("%", "𝄎", "./.", "\ue500")  # the last is SMuFL's
 _NUMERAL = re.compile(r"[b#♭♯]?(?:sub)?[IViv]{1,3}(?![a-z]{4})")
+_spelt = lru_cache(maxsize=1024)(spelt)  # a score has the same few chords again and again
 
 
 class Bass(NamedTuple):
@@ -72,7 +74,7 @@ def _without_kind(element: Element, shift: int, warn: Warn) -> Chord | Bass | Ot
     text = _shown(element).strip()
     if says_no_chord(text):
         return NO_CHORD
-    if bass := _bass(element) or _bass_in(text):
+    if bass := _note(element, "bass") or _bass_in(text):
         return Bass(shifted(bass, shift))
     if not text:
         return NO_CHORD
@@ -95,11 +97,14 @@ def _bass_in(text: str) -> str:
 
 def _chord(element: Element, shift: int, warn: Warn) -> Chord:
     name = text_of(element, "kind").lower()
-    root, bass = _note(element, "root"), _bass(element)
+    root = _note(element, "root")
+    if not root:
+        raise _not_a_note(root)
+    bass = _note(element, "bass")
     changes = element.findall("degree")
     if name in MUSICXML_KINDS and (changes or name not in ("other", "")):
         tones = tones_in(name, changes)
-        kind = kind_of(tones)
+        kind = kind_of(frozenset(tones))
     else:
         tones = set()
         kind = _kind_from_text(element, name)
@@ -109,22 +114,24 @@ def _chord(element: Element, shift: int, warn: Warn) -> Chord:
             bass = shifted(root, steps(tone))
         else:
             warn(f"{spelt(root, kind).symbol} has no inversion {inversion}, so it is read in root position")
-    chord = spelt(root, kind, bass)
+    chord = _spelt(root, kind, bass)
     if not shift:
         return chord
     return spelt(shifted(root, shift), kind, shifted(bass, shift) if bass else "", chord.symbol)
 
 
 def _note(element: Element, name: str) -> str:
-    step = text_of(element, f"{name}/{name}-step").upper()
+    """The `root` or the `bass`, or nothing if it has no step."""
+    note = element.find(name)
+    if note is None or not (step := text_of(note, f"{name}-step").upper()):
+        return ""
     if len(step) != 1 or step not in "ABCDEFG":
-        raise ChartError(f"{quoted(step)} is not a note from A to G")
-    sharps = round(number(element, f"{name}/{name}-alter"))
-    return shifted(step, 7 * sharps)
+        raise _not_a_note(step)
+    return shifted(step, 7 * round(number(note, f"{name}-alter")))
 
 
-def _bass(element: Element) -> str:
-    return _note(element, "bass") if text_of(element, "bass/bass-step") else ""
+def _not_a_note(step: str) -> ChartError:
+    return ChartError(f"{quoted(step)} is not a note from A to G")
 
 
 def _shown(element: Element) -> str:
