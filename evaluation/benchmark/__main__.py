@@ -3,22 +3,25 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from jazzhmm.evaluation.benchmark import midi, parts, targets
+from jazzhmm.evaluation.benchmark import midi, parts, scaling, targets
 from jazzhmm.evaluation.markdown import print_table
 
 
 @click.command()
-@click.option("--only", type=click.Choice(["targets", "parts", "midi", "app"]), help="Print just this table.")
+@click.option("--only", type=click.Choice(["targets", "scaling", "parts", "midi", "app"]), help="Print just these.")
 @click.option("--playlist", metavar="FILE", help="Real tunes for the targets, in place of spliced ones.")
 @click.option("--heads", metavar="FOLDER", help="Real MIDI files to time, beside generated ones.")
 @click.option("--corpus", default="bundled", show_default=True, help="For training and cross-validation.")
 @click.option("--tunes", default=200, show_default=True, help="The length of each part's playlist.")
 @click.option("--chords", default=10_000, show_default=True, help="The length of each part's long tune.")
 def main(only: str | None, playlist: str | None, heads: str | None, corpus: str, tunes: int, chords: int) -> None:
-    """Print the speed targets and the cost of each part as Markdown tables. It takes about ten minutes."""
+    """Print the speed targets and the cost of each part as Markdown tables. It takes about half an hour."""
     with TemporaryDirectory() as folder:
         if only in (None, "targets"):
             print_table(targets.rows(playlist, Path(folder)))
+        if only in (None, "scaling"):
+            for table in (scaling.rows, scaling.song_rows, scaling.jobs_rows):
+                print_table(table(Path(folder)))
         if only in (None, "parts"):
             print_table(parts.rows(tunes, chords, corpus, Path(folder)))
         if only in (None, "midi"):

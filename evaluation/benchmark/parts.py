@@ -14,38 +14,42 @@ from jazzhmm.music.chart import Chart
 from jazzhmm.options import SYSTEMS
 from jazzhmm.writers import FORMATS
 
+_RUNS = 3
 
-def _cell(work: Callable[[], object], *arguments: str, runs: int = 3) -> str:
+
+def _cell(work: Callable[[], object], *arguments: str, runs: int = _RUNS) -> str:
     return f"{1000 * cpu_time(work, runs):,.1f} ms; {command(*arguments)}"
 
 
 def rows(tunes: int, chords: int, corpus: str, folder: Path) -> Iterator[Sequence[str]]:
     """Each cell has the CPU time of the part alone from Python, then a whole command's wall time and peak memory."""
-    sizes = {
-        "48 chords": inputs.spliced(1, 48, 1),
-        f"{chords:,} chords": inputs.spliced(1, chords, 2),
-        f"{tunes:,} tunes": inputs.spliced(tunes, 48, 3),
-    }
-    names = (folder / str(number) for number in count())
-    typed = {size: inputs.saved(charts, "text", next(names)) for size, charts in sizes.items()}
+    sizes = {"48 chords": (1, 48), f"{chords:,} chords": (1, chords), f"{tunes:,} tunes": (tunes, 48)}
+    names, seeds = (folder / str(number) for number in count()), count(1)
+
+    def fresh(size: str) -> list[Chart]:
+        """Each run has tunes of its own, which no cache has seen."""
+        return inputs.spliced(*sizes[size], next(seeds))
+
+    typed = {size: inputs.saved(fresh(size), "text", next(names)) for size in sizes}
     yield "part", *sizes
 
     def reading(name: str, size: str) -> str:
-        path = inputs.saved(sizes[size], name, next(names))
-        return _cell(partial(jazzhmm.read, path), "analyse", path, "--format", "jsonl")
+        paths = [inputs.saved(fresh(size), name, next(names)) for _ in range(_RUNS)]
+        return _cell(lambda: jazzhmm.read(paths.pop()), "analyse", paths[0], "--format", "jsonl")
 
     def analysing(name: str, size: str) -> str:
-        work = partial(_analyse, sizes[size], name)
-        return _cell(work, "analyse", typed[size], "--system", name, "--format", "jsonl")
+        charts = [fresh(size) for _ in range(_RUNS)]
+        arguments = "analyse", typed[size], "--system", name, "--format", "jsonl"
+        return _cell(lambda: _analyse(charts.pop(), name), *arguments)
 
     def writing(name: str, size: str) -> str:
-        fresh = [list(map(jazzhmm.analyse, sizes[size])) for _ in range(3)]  # an analysis keeps its explanation
+        analyses = [list(map(jazzhmm.analyse, fresh(size))) for _ in range(_RUNS)]
 
         def output() -> str:
             return f"{next(names)}/" if FORMATS[name].one_tune else str(next(names))
 
         arguments = "analyse", typed[size], "--format", name, "--output", output()
-        return _cell(lambda: jazzhmm.write(fresh.pop(), output(), name), *arguments)
+        return _cell(lambda: jazzhmm.write(analyses.pop(), output(), name), *arguments)
 
     for verb, choices, cell in (
         ("read", inputs.FILES, reading),

@@ -1,0 +1,25 @@
+"""The benchmark's inputs hold what they are said to, and its ratio tells a quadratic cost from a linear one."""
+
+import pytest
+
+import jazzhmm
+from jazzhmm.evaluation.benchmark import inputs, scaling
+
+
+@pytest.mark.parametrize("shape", inputs.SHAPES)
+def test_every_reader_is_given_all_the_chords(shape, tmp_path):
+    chart = inputs.SHAPES[shape](100, 1)
+    roots = [chord.root for chord in chart.chords]
+    assert len(roots) == 100
+    for name in inputs.FILES:
+        (found,) = jazzhmm.read(inputs.saved([chart], name, tmp_path / name))
+        assert [chord.root for chord in found.chords] == roots, name
+
+
+@pytest.mark.parametrize(("power", "ratio"), [(1, 10), (2, 100)])
+def test_growth_is_for_one_tune_and_never_times_an_input_twice(power, ratio, monkeypatch):
+    seen = []
+    monkeypatch.setattr(scaling.time, "process_time", lambda: sum(len(chart.chords) ** power for chart in seen))
+    parts = scaling.Parts(lambda chart: chart, {"work": seen.append})
+    assert scaling.growth(parts, "spliced", 20) == {"work": ratio}
+    assert len({chart.chords for chart in seen}) == len(seen)
