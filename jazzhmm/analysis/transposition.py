@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from jazzhmm.analysis.result import Analysis
-from jazzhmm.errors import ChartError, JazzError, quoted, wrong_type
+from jazzhmm.errors import ChartError, JazzError, located, quoted, wrong_type
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord
 from jazzhmm.music.corrections import Correction
@@ -40,6 +40,8 @@ def transposed(analysis: Analysis, by: int | str, key: Key | None) -> tuple[Char
         signature = plainest_signature(signature_of(analysis.explanation.spell(home.tonic), home.mode) + 7 * by)
         mover = _Mover(by % 12, -6 if signature == 6 else signature)
     else:
+        with located(quoted(chart.title) if chart.title else ""):
+            _check_mode(by, home.mode)
         signature = signature_of(tonic_of(read_signature(by), read_key(by).mode), home.mode)
         mover = _Mover((read_key(by).tonic - home.tonic) % 12, _nearest(signature, signature))
     if not mover.semitones and isinstance(by, int):
@@ -63,6 +65,18 @@ def transposed(analysis: Analysis, by: int | str, key: Key | None) -> tuple[Char
         corrections=tuple(map(mover.correction, chart.corrections)),
     )
     return moved, key and mover.key(key)
+
+
+def _check_mode(name: str, mode: str) -> None:
+    """A bare note suits a tune in either mode. `Ebm` and `Eb major` state one, which a move cannot bring about."""
+    wanted, signature = read_key(name).mode, read_signature(name)
+    is_stated = wanted == MINOR or "m" in name.lower()
+    if is_stated and wanted != mode:
+        tonic, relative = tonic_of(signature, wanted), tonic_of(signature, mode)
+        raise JazzError(
+            f"a tune in a {mode} key cannot be transposed to {tonic} {wanted}: "
+            f"give {tonic} for {tonic} {mode}, or {relative} for {relative} {mode}, which has the same signature"
+        )
 
 
 class _Mover:

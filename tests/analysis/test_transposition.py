@@ -20,11 +20,27 @@ from jazzhmm.readers.symbols import chord_or_none, read_chord
         ("Cmaj7 | % | Bbm7 Eb7 | Abmaj7 | Dm7 G7 | C", 1, "Dbmaj7 Dbmaj7 Bm7 E7 Amaj7 Ebm7 Ab7 Db"),
         ("Dø G7alt | C-Δ7 | N.C.", "Fm", "Gø C7alt F-Δ7 N.C."),
         ("Dm7b5 G7 | Cm", "A", "Bm7b5 E7 Am"),
+        ("Dm7b5 G7 | Cm", "B flat", "Cm7b5 F7 Bbm"),
+        ("Dm7 G7 | C", "F major", "Gm7 C7 F"),
         ("D♭maj7 | G#7", 0, "D♭maj7 G#7"),
     ],
 )
 def test_chords_are_spelt_by_their_numerals(chords, by, expected):
     assert " ".join(chord.symbol for chord in jazzhmm.analyse(chords, transpose=by).chart.chords) == expected
+
+
+@pytest.mark.parametrize(
+    ("chords", "to", "hint"),
+    [
+        ("Dm7 G7 | C", "Ebm", "Eb minor: give Eb for Eb major, or Gb for Gb major"),
+        ("Dm7 G7 | C", "E-", "E minor: give E for E major, or G for G major"),
+        ("Dm7b5 G7 | Cm", "B flat major", "Bb major: give Bb for Bb minor, or G for G minor"),
+        ("Dm7b5 G7 | Cm", "FM", "F major: give F for F minor, or D for D minor"),
+    ],
+)
+def test_a_key_in_the_other_mode_is_refused(chords, to, hint):
+    with pytest.raises(jazzhmm.JazzError, match=f"^'Tune': .* cannot be transposed to {hint}"):
+        jazzhmm.analyse(f"Title: Tune\n{chords}", transpose=to)
 
 
 def test_the_written_form_and_the_stated_keys_move_too():
