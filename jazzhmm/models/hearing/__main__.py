@@ -46,9 +46,9 @@ def main(
     songs = [song_lesson(song) for song in pop_songs(pop, held_out=False)] if pop else []
     click.echo(f"{takes} takes of {len(kept)} of the {len(given)} charts, and {len(songs)} pop songs")
 
-    with click.progressbar(length=steps, label="Training") as bar:
+    # The file is opened first, so that a wrong path does not cost the training.
+    with replacing(output) as file, click.progressbar(length=steps, label="Training") as bar:
         network = fit_network(lessons + songs, steps, lambda loss: bar.update(1))
-    with replacing(output) as file:
         file.write(zipped(to_arrays(network, fit_moves(lessons + songs))))
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jazzhmm.models.hearing.changes import Changes, varied
+from jazzhmm.models.hearing.changes import Changes, varied, weighted
 from jazzhmm.models.hearing.comping import RHYTHMS, comping
-from jazzhmm.models.hearing.lines import BASS_STYLES, Stroke, bass, melody, pedal_point
+from jazzhmm.models.hearing.lines import Stroke, bass, melody, pedal_point
 from jazzhmm.music.accompaniment import BASS, CHORDS, accompany
 from jazzhmm.music.chart import Chart
 from jazzhmm.readers.midi.features import Notes
@@ -27,14 +27,17 @@ def perform(chart: Chart, rng: Random) -> Take:
     plain = rng.random() < 0.15
     changes = varied(chart, plain, rng)
     colour = rng.choice([0, 0.1] if plain else [0, 0.2, 0.5, 0.8])
-    bands = [_combo, _loose_trio, _pianist, _practice_track, _bassless, _exercise]
-    band = rng.choices(bands, [30, 0, 25, 10, 5, 30] if plain else [55, 13, 21, 4, 4, 3])[0]
+    if plain:
+        bands = {_combo: 30, _pianist: 25, _practice_track: 10, _bassless: 5, _exercise: 30}
+    else:
+        bands = {_combo: 55, _loose_trio: 13, _pianist: 21, _practice_track: 4, _bassless: 4, _exercise: 3}
+    band = weighted(bands, rng)
     parts = band(changes, colour, rng)
-    soloists = 0 if band is _exercise else rng.choices([0, 1, 2], [22, 68, 10])[0]
+    soloists = 0 if band is _exercise else weighted({0: 22, 1: 68, 2: 10}, rng)
     tunes = [list(melody(changes, rng)) for _ in range(soloists)]
 
     # In a break the accompaniment stops. The chord goes on through a short one, but a long one has none.
-    length = rng.choices([0, changes.meter, 3 * changes.meter, 8 * changes.meter], [55, 25, 14, 6])[0]
+    length = changes.meter * weighted({0: 55, 1: 25, 3: 14, 8: 6}, rng)
     start = rng.choice([0, rng.randrange(0, changes.beats, changes.meter)])
     gap = range(start, start + length) if 2 * length < changes.beats else range(0)
     lone = rng.choice([[], parts[0], *tunes, *tunes])
@@ -47,12 +50,13 @@ def perform(chart: Chart, rng: Random) -> Take:
 
 
 def _combo(changes: Changes, colour: float, rng: Random) -> list[Part]:
-    style = rng.choices(BASS_STYLES, [50, 22, 16, 7, 5])[0]
+    style = weighted({"walking": 50, "two": 22, "latin": 16, "held": 7, "pumping": 5}, rng)
     line = list(bass(changes, style, rng.randint(35, 43), rng.choice([0, 0, 0.04, 0.1, 0.2, 0.5]), rng))
     parts = [pedal_point(line, changes, rng) if rng.random() < 0.12 else line]
-    for _ in range(rng.choices([1, 2, 3], [60, 30, 10])[0]):
-        voicing = rng.choices(["close", "open", "rootless", "upper", "shell", "rooted"], [26, 15, 29, 15, 6, 9])[0]
-        parts.append(list(comping(changes, voicing, rng.choices(RHYTHMS, [20, 15, 6, 24, 28, 7])[0], colour, rng)))
+    for _ in range(weighted({1: 60, 2: 30, 3: 10}, rng)):
+        voicing = weighted({"close": 26, "open": 15, "rootless": 29, "upper": 15, "shell": 6, "rooted": 9}, rng)
+        rhythm = weighted({"held": 20, "four": 15, "after": 6, "figure": 24, "free": 28, "arpeggio": 7}, rng)
+        parts.append(list(comping(changes, voicing, rhythm, colour, rng)))
     return parts
 
 

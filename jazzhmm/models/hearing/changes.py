@@ -1,11 +1,11 @@
 """The chords that a generated performance plays: a chart's, varied as players vary them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.chords import Chord
@@ -15,8 +15,15 @@ from jazzhmm.music.tones import INTERVALS, interval, tones_of
 from jazzhmm.readers.midi.states import KINDS
 
 # What a quality may become, in a jazz style and in a plain one.
-_JAZZ = {"maj7": ["maj", "6", "6"], "maj": ["maj7", "6"], "min": ["min7", "m6", "minmaj7"], "min7": ["min", "dom7"]}
-_JAZZ |= {"dom7": ["sus7", "aug7"], "dim": ["dim7"], "halfdim7": ["min7"]}
+_JAZZ = {
+    "maj7": ["maj", "6", "6"],
+    "maj": ["maj7", "6"],
+    "min": ["min7", "m6", "minmaj7"],
+    "min7": ["min", "dom7"],
+    "dom7": ["sus7", "aug7"],
+    "dim": ["dim7"],
+    "halfdim7": ["min7"],
+}
 _PLAIN = {"maj7": ["maj"], "min7": ["min"], "dom7": ["maj", "maj", "dom7", "sus"], "dim7": ["dim"], "aug7": ["aug"]}
 _SIXTHS = {"6": "maj", "m6": "min"}
 _INVERTED = {"maj": 1, "min": 0.6, "dom7": 0.6, "maj7": 0.3, "min7": 0.3}  # how readily each is
@@ -25,6 +32,17 @@ _INVERTED = {"maj": 1, "min": 0.6, "dom7": 0.6, "maj7": 0.3, "min7": 0.3}  # how
 _DEGREES = ((2, 1), (4, 3), (5, 6), (7, 6, 8), (9, 8), (10, 11))
 _ALTERED_SCALES = ((0, 1, 3, 4, 6, 8, 10), (0, 1, 3, 4, 6, 7, 9, 10), (0, 1, 4, 5, 7, 8, 10))
 
+# What a bar of four may become, and how often: a meter, the bar's new length, and the new place of each of its beats.
+_RETIMINGS = {
+    (4, 4, (0, 1, 2, 3)): 74,
+    (4, 8, (0, 2, 4, 6)): 8,
+    (4, 2, (0, 1, 1, 2)): 3,
+    (3, 3, (0, 1, 2, 3)): 5,
+    (3, 6, (0, 2, 3, 5)): 8,
+    (5, 5, (0, 2, 3, 4)): 2,
+}
+
+T = TypeVar("T")
 Placed = tuple[int, Chord]  # a chord and its first beat
 
 
@@ -58,6 +76,11 @@ class Changes(NamedTuple):
         return [span for span in self.spans for _ in range(span.start, span.end)]
 
 
+def weighted(weights: Mapping[T, int], rng: Random) -> T:
+    """One of the keys, each as often as its weight says."""
+    return rng.choices(list(weights), list(weights.values()))[0]
+
+
 def varied(chart: Chart, plain: bool, rng: Random) -> Changes:
     """A chart in its own time or another, with some chords changed. `plain` prefers triads to sevenths."""
     meter, times = _timed(chart, rng)
@@ -82,23 +105,16 @@ def _timed(chart: Chart, rng: Random) -> tuple[int, list[int]]:
     times = [round(time) for time in chord_times(chart)]
     if chart.beats_per_bar != 4:
         return 5 if chart.beats_per_bar == 5 else 3, times
-    meter, length, places = rng.choices(
-        [
-            (4, 4, (0, 1, 2, 3)),
-            (4, 8, (0, 2, 4, 6)),
-            (4, 2, (0, 1, 1, 2)),
-            (3, 3, (0, 1, 2, 3)),
-            (3, 6, (0, 2, 3, 5)),
-            (5, 5, (0, 2, 3, 4)),
-        ],
-        [74, 8, 3, 5, 8, 2],
-    )[0]
+    meter, length, places = weighted(_RETIMINGS, rng)
     return meter, [time // 4 * length + places[time % 4] for time in times]
 
 
 def _coloured(chord: Chord, plain: bool, rng: Random) -> Chord:
-    choices = (_PLAIN if plain else _JAZZ).get(chord.quality)
-    if not choices or rng.random() > (0.7 if plain else 0.3 if chord.quality.startswith("maj") else 0.07):
+    if plain:
+        choices, chance = _PLAIN.get(chord.quality), 0.7
+    else:
+        choices, chance = _JAZZ.get(chord.quality), 0.3 if chord.quality.startswith("maj") else 0.07
+    if not choices or rng.random() > chance:
         return chord
     name = rng.choice(choices)
     return replace(chord, quality=_SIXTHS.get(name, name), extensions=("6",) if name in _SIXTHS else ())

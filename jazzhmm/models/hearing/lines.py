@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jazzhmm.models.hearing.changes import Changes, Span
 
-BASS_STYLES = ("walking", "two", "latin", "held", "pumping")
+_APPROACHES = (-1, -1, 1, 1, -2, 2, -5, 7)  # semitones from the next chord's bass to a note that leads there
 
 
 class Stroke(NamedTuple):
@@ -29,28 +29,24 @@ def fifth(span: Span) -> int:
 
 
 def bass(changes: Changes, style: str, centre: int, wandering: float, rng: Random) -> Iterator[Stroke]:
-    """A line in one of `BASS_STYLES`. `wandering` is how often it follows the scale and not the root."""
+    """A line in the style walking, two, latin, held or pumping. `wandering` is how often it strays from the root."""
     early = rng.choice([0, 0, 0.1, 0.6 if style == "latin" else 0.2])
     legato, busy = rng.uniform(0.6, 1.03), rng.choice([0, 0.1, 0.3])
     notes: list[tuple[float, int]] = []
     pitch = centre
     for span, following in pairwise([*changes.spans, changes.spans[0]]):
-        times = _bass_times(span, style, changes.meter, busy, rng)
-        for time in times:
+        for time in _bass_times(span, style, changes.meter, busy, rng):
+            on_downbeat = time % changes.meter == 0
             if time == span.start:
-                steps: tuple[int, ...] = (span.chord.inversion,)
-                if not span.chord.inversion and rng.random() < (wandering if time % changes.meter else wandering / 2):
-                    steps = span.scale if rng.random() < wandering else span.tones[1:3]
+                steps = _opening_steps(span, on_downbeat, wandering, rng)
                 pitch = nearest((pitch + centre) / 2 + rng.gauss(0, 3), span.root, steps)
                 time -= 0.5 if time and rng.random() < early else 0
-            elif rng.random() < wandering:
+            elif rng.random() < wandering:  # a step along the scale
                 pitch = nearest(pitch + rng.choice([-2, 2]) + (centre - pitch) / 6, span.root, span.scale)
             elif span.end - time <= 1 and rng.random() < (0.6 if style == "walking" or time % 1 else 0.3):
-                pitch = nearest(pitch, following.bass, [0]) + rng.choice([-1, -1, 1, 1, -2, 2, -5, 7])
+                pitch = nearest(pitch, following.bass, [0]) + rng.choice(_APPROACHES)
             elif style == "walking":
-                steps = span.tones if time % changes.meter == 0 or rng.random() < 0.55 else span.scale
-                aim = pitch + rng.choice([-4, -3, -2, 2, 3, 4, 7, -5]) + (centre - pitch) / 4
-                pitch = nearest(aim, span.root, [0] if time % changes.meter == 0 and rng.random() < 0.5 else steps)
+                pitch = _walked(pitch, centre, span, on_downbeat, rng)
             else:
                 on_fifth = style in ("two", "latin") and int(time) % changes.meter >= 2 and rng.random() < 0.8
                 step = fifth(span) if on_fifth else span.chord.inversion
@@ -59,6 +55,20 @@ def bass(changes: Changes, style: str, centre: int, wandering: float, rng: Rando
     for (start, pitch), (end, _) in pairwise([*notes, (changes.beats, 0)]):
         if end > start:
             yield Stroke(start, start + legato * (end - start), [pitch])
+
+
+def _opening_steps(span: Span, on_downbeat: bool, wandering: float, rng: Random) -> tuple[int, ...]:
+    """The steps on which a chord's bass may start. One that the chart names is always played."""
+    if span.chord.inversion or rng.random() >= (wandering / 2 if on_downbeat else wandering):
+        return (span.chord.inversion,)
+    return span.scale if rng.random() < wandering else span.tones[1:3]
+
+
+def _walked(pitch: int, centre: int, span: Span, on_downbeat: bool, rng: Random) -> int:
+    """The next note of a walking line, which is drawn back towards the centre."""
+    steps = span.tones if on_downbeat or rng.random() < 0.55 else span.scale
+    aim = pitch + rng.choice([-4, -3, -2, 2, 3, 4, 7, -5]) + (centre - pitch) / 4
+    return nearest(aim, span.root, [0] if on_downbeat and rng.random() < 0.5 else steps)
 
 
 def pedal_point(line: list[Stroke], changes: Changes, rng: Random) -> list[Stroke]:
@@ -100,9 +110,16 @@ def melody(changes: Changes, rng: Random) -> Iterator[Stroke]:
             pitch = nearest(aim, span.root, span.scale)
         else:
             pitch = nearest(aim, span.root, span.tones + (span.tensions if rng.random() < 0.6 else ()))
-        under = [nearest(pitch - 3.5 * (voice + 1), span.root, span.tones + span.tensions[:1]) for voice in range(3)]
-        voices = [pitch - 12] if thickening == 1 else under[: thickening if length >= 1 or thickening == 3 else 0]
-        yield Stroke(time, time + legato * length, [pitch, *voices])
+        yield Stroke(time, time + legato * length, [pitch, *_voices_under(pitch, span, thickening, length)])
         time += length
         if rng.random() < 0.1:
             time = int(time) + rng.choice([1, 1.5, 2, 2.5, 4])
+
+
+def _voices_under(pitch: int, span: Span, count: int, length: float) -> list[int]:
+    """One voice doubles a melody at the octave. Two harmonise its long notes, and three all of them."""
+    if count == 1:
+        return [pitch - 12]
+    if count == 2 and length < 1:
+        return []
+    return [nearest(pitch - 3.5 * (voice + 1), span.root, span.tones + span.tensions[:1]) for voice in range(count)]
