@@ -57,7 +57,7 @@ def contents_of(data: bytes, name: str) -> Contents:
     return Contents(tunes, problems)
 
 
-def tunes_in(data: bytes, name: str, numbers: Collection[int]) -> Iterator[tuple[int, Tune]]:
+def numbered_tunes(data: bytes, name: str, numbers: Collection[int]) -> Iterator[tuple[int, Tune]]:
     """Those of a file's tunes that have these numbers, not yet read."""
     found = enumerate(islice(find_tunes(data, name), max(numbers)), 1)
     return ((number, tune) for number, tune in found if number in numbers)
@@ -65,7 +65,7 @@ def tunes_in(data: bytes, name: str, numbers: Collection[int]) -> Iterator[tuple
 
 def tune_in(data: bytes, name: str, number: int) -> tuple[str, list[str]]:
     """One tune as typed text, and the warnings from reading it. The file's other tunes are not read."""
-    for _, tune in tunes_in(data, name, {number}):
+    for _, tune in numbered_tunes(data, name, {number}):
         chart = tune.read()
         return as_text(chart), list(chart.warnings)
     raise JazzError(f"{name}: it has no tune {number}")

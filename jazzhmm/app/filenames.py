@@ -24,8 +24,13 @@ def is_untitled(stem: str) -> bool:
     return bool(re.fullmatch(rf"{UNTITLED}( \d+)?", stem))
 
 
+def numbered(stem: str, number: int, ending: str) -> str:
+    """`Blues.txt` is the first of its name, and `Blues 2.txt` the second."""
+    return f"{stem} {number}{ending}" if number > 1 else stem + ending
+
+
 class Names:
-    """Gives out names that a folder does not have yet, even in another case: `Blues.txt`, then `Blues 2.txt`."""
+    """Gives out names that a folder does not have yet, even in another case."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -36,8 +41,7 @@ class Names:
         """A new, empty file. Making it is what keeps another program from taking the same name."""
         while True:
             self._tries[_folded(stem)] += 1
-            number = self._tries[_folded(stem)]
-            name = f"{stem} {number}{ending}" if number > 1 else stem + ending
+            name = numbered(stem, self._tries[_folded(stem)], ending)
             if _folded(name) in self._taken:
                 continue
             self._taken.add(_folded(name))

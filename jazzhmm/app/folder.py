@@ -10,14 +10,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from itertools import count
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from jazzhmm.app.contents import Contents, contents_of, may_be_own, split_id, tune_in, tunes_in
-from jazzhmm.app.filenames import Names, is_untitled, stem_for
+from jazzhmm.app.contents import Contents, contents_of, may_be_own, numbered_tunes, split_id, tune_in
+from jazzhmm.app.filenames import Names, is_untitled, numbered, stem_for
 from jazzhmm.app.tunes import as_text
 from jazzhmm.errors import JazzError, quoted
 from jazzhmm.files import MAX_BYTES, StrPath, decode, files_under, read_stream, replacing, reporting
@@ -35,6 +37,7 @@ class Folder:
 
     def __init__(self, path: StrPath) -> None:
         self.root = Path(os.path.realpath(path))
+        self.identity = _version(os.fsencode(self.root))[:16]
         self._listing = Lock()
         self._known: dict[str, tuple[object, Contents]] = {}  # by name, with the size and times that the file had
         self._drafts: dict[Path, str] = {}  # the new charts that this server has saved, each with its title's stem
@@ -76,9 +79,10 @@ class Folder:
                 data = self._read(name)
                 if None in wanted:
                     texts[name] = decode(data, name)
-                for number, tune in tunes_in(data, name, {each or 0 for each in wanted}):
-                    with suppress(JazzError):
-                        texts[f"{name}#{number}"] = as_text(tune.read())
+                if chosen := {number for number in wanted if number is not None}:
+                    for number, tune in numbered_tunes(data, name, chosen):
+                        with suppress(JazzError):
+                            texts[f"{name}#{number}"] = as_text(tune.read())
         return {"texts": texts}
 
     def save(self, tune_id: str | None, version: str | None, title: str, text: str) -> Reply:
@@ -106,17 +110,21 @@ class Folder:
         return {"id": path.relative_to(self.root).as_posix(), "version": _version(data)}
 
     def add(self, tunes: Sequence[tuple[str, str]]) -> Reply:
-        """A file for each title and text, unless the file of that name has that text already."""
-        names = {tune: f"{stem_for(tune[0])}.txt" for tune in tunes}
-        new = [tune for tune, name in names.items() if not self._holds(name, tune[1])]
+        """A file for each title and text, unless one that is named after that title has that text already."""
+        namesakes = cache(self._namesakes)
+        names = {(title, text): namesakes(stem_for(title)).get(_encoded(text)) for title, text in tunes}
+        new = [tune for tune, name in names.items() if name is None]
         names.update(zip(new, self._write_new(new), strict=True))
         return {"ids": [names[tune] for tune in tunes]}
 
-    def _holds(self, name: str, text: str) -> bool:
-        try:
-            return self._read(name) == _encoded(text)
-        except JazzError:
-            return False
+    def _namesakes(self, stem: str) -> dict[bytes, str]:
+        """The names `Blues.txt`, `Blues 2.txt` and so on, up to the first that cannot be read, by their contents."""
+        found: dict[bytes, str] = {}
+        with suppress(JazzError):
+            for number in count(1):
+                name = numbered(stem, number, ".txt")
+                found.setdefault(self._read(name), name)
+        return found
 
     def _write_new(self, tunes: Sequence[tuple[str, str]]) -> list[str]:
         """The names of new files. If one cannot be written, none is kept."""

@@ -80,7 +80,7 @@ def _listener(port: int | None) -> socket.socket:
 
 def _application(folder: Folder, port: int) -> Starlette:
     starter = ThreadPoolExecutor(1)
-    started = starter.submit(_start)
+    started = starter.submit(_start, folder)
     starter.shutdown(wait=False)
     media_types = MimeTypes()  # Python's own table, since Windows's may call a script plain text
 
@@ -109,10 +109,10 @@ def _application(folder: Folder, port: int) -> Starlette:
     return Starlette(routes=routes, middleware=[Middleware(Guard, port)], exception_handlers=handlers)
 
 
-def _start() -> dict[str, bytes]:
+def _start(folder: Folder) -> dict[str, bytes]:
     """The front end's files. They hold a sheet, so making them loads all that the first keystroke needs."""
     with interpreted():
-        return assets("served")
+        return assets("served", folder.identity)
 
 
 async def _body(request: Request) -> bytes:

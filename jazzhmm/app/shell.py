@@ -29,8 +29,11 @@ _FORMAT_NAMES = {
 }
 
 
-def assets(home: Literal["served", "static"]) -> dict[str, bytes]:
-    """Each file by its name. The page has the example's sheet in it, to show before any script has run."""
+def assets(home: Literal["served", "static"], folder: str = "") -> dict[str, bytes]:
+    """Each file by its name. The page has the example's sheet in it, to show before any script has run.
+
+    `folder` tells the served folder from any other, for what the browser keeps about it.
+    """
     found = {path.name: path.read_bytes() for path in files(__package__).joinpath("static").iterdir() if path.is_file()}
     found |= {name: asset(name).encode() for name in _SHARED_SCRIPTS}
     found["article.css"] = article_style().encode()
@@ -38,6 +41,7 @@ def assets(home: Literal["served", "static"]) -> dict[str, bytes]:
     formats = {name: label for name, label in _FORMAT_NAMES.items() if name in FORMATS}
     page = template_of(found["index.html"].decode()).render(
         home=home,
+        folder=folder,
         example=escape(example),
         article=Markup(article(shown(Work(example), View()).analysis, theory=False)),
         formats=formats | {name: name.upper() for name in FORMATS if name not in formats},

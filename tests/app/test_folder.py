@@ -195,9 +195,10 @@ def test_a_file_of_the_users_own_keeps_its_name(root, ask):
 
 
 def test_adding_the_same_tunes_again_adds_nothing(root, ask):
-    tunes = [{"title": "Blues", "text": BLUES}, {"title": "Ballad", "text": BALLAD}]
-    assert ask("add", tunes=tunes) == ask("add", tunes=tunes) == {"ids": ["Blues.txt", "Ballad.txt"]}
-    assert len(charts_in(root)) == 2
+    pairs = [("Blues", BLUES), ("Ballad", BALLAD), ("Blues", BLUES.replace("G7", "C7"))]
+    tunes = [{"title": title, "text": text} for title, text in pairs]
+    assert ask("add", tunes=tunes) == ask("add", tunes=tunes) == {"ids": ["Blues.txt", "Ballad.txt", "Blues 2.txt"]}
+    assert len(charts_in(root)) == 3
 
 
 def test_a_removed_file_is_kept(root, ask):

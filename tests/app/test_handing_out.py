@@ -8,10 +8,11 @@ from base64 import b64decode
 from urllib.parse import urlsplit
 
 import pytest
-from app.driving import PHONE, TUNE, both_homes, both_sizes, everywhere, link_to, only_static, until
+from app.driving import PHONE, TUNE, App, both_homes, both_sizes, everywhere, link_to, only_static, until
 from writers.browser import PAPERS, printed
 
 from jazzhmm.app.requests import answer
+from jazzhmm.app.server import serving
 from jazzhmm.writers import FORMATS
 
 EIGHT = "| Ebmaj7 C7 | Fm7 Bb7 | Gm7 C7 | Fm7 Bb7 |\n| Bbm7 Eb7 | Abmaj7 Db7 | Fm7 Bb7 | Eb6 |\n"
@@ -129,7 +130,9 @@ def test_a_set_list_keeps_its_order_and_each_tunes_key(app, set_of_three):
     until(app.title, "Beta")
     app.select("#key", "Bb")
     app.choose("Take out: Gamma")
+    assert app.run("return document.activeElement.ariaLabel") == "Take out: Beta"
     app.choose("Later: Beta")
+    assert app.run("return document.activeElement.ariaLabel") == "Later: Beta"
     assert entries(app) == ["Alpha", "Beta, in B♭"]
     app.choose("Alpha", within="#set")
     until(app.symbols, "Dm7 G7 C6")
@@ -137,6 +140,28 @@ def test_a_set_list_keeps_its_order_and_each_tunes_key(app, set_of_three):
     until(app.symbols, "Cm7 F7 B♭6")
     app.click("#clear-set")
     assert not app.texts("#set")
+
+
+def test_folders_that_are_served_at_one_address_have_a_set_list_each(app, tmp_path):
+    port, seen = 0, []
+    for name in ("Alpha", "Beta", "Alpha"):
+        with serving(tmp_path / name, port) as url:
+            port = urlsplit(url).port
+            visitor = App(app.browser, url, app.workplace)
+            with visitor.second_tab(""):
+                visitor.stock(**{name: "Dm7 G7 | C6"})
+                seen.append(entries(visitor))
+                visitor.choose(f"In the set list: {name}")
+    assert seen == [[], [], ["Alpha"]]
+
+
+def test_a_set_list_that_was_kept_for_no_folder_is_taken_up(app):
+    app.stock(Alpha="Dm7 G7 | C6")
+    kept = json.dumps([{"id": "Alpha.txt", "title": "Alpha", "key": "F"}])
+    app.run("localStorage.setItem('jazzhmm-set', arguments[0]); dispatchEvent(new Event('storage'))", kept)
+    assert entries(app) == ["Alpha, in F"]
+    app.click("#clear-set")
+    assert entries(app) == []
 
 
 def test_a_set_outlasts_a_reload_and_is_exported_in_order(app, set_of_three):

@@ -285,3 +285,14 @@ def test_the_key_and_the_instrument_outlast_a_reload(app):
     app.reload()
     until(app.symbols, "Am7 D7 G")
     app.select("#instrument", "C")
+
+
+@only_static
+def test_the_browser_is_asked_once_not_to_clear_the_library(app):
+    app.reload()
+    app.run("window.asked = 0; navigator.storage.persist = async () => ++asked")
+    app.open(ONE)
+    assert app.run("return asked") == 0
+    app.stock(One="C | F")
+    app.stock(One="C | F")
+    assert app.run("return asked") == 1

@@ -16,6 +16,7 @@ import pytest
 from click.testing import CliRunner
 
 from jazzhmm.app import server
+from jazzhmm.app.folder import Folder
 from jazzhmm.app.requests import answer
 from jazzhmm.cli import main
 from jazzhmm.files import MAX_BYTES
@@ -39,8 +40,13 @@ def opened(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with server.serving(tmp_path_factory.mktemp("charts"), 0) as address:
+def charts(tmp_path_factory):
+    return tmp_path_factory.mktemp("charts")
+
+
+@pytest.fixture(scope="module")
+def address(charts):
+    with server.serving(charts, 0) as address:
         yield address
 
 
@@ -57,9 +63,9 @@ def post(address, path, body):
     return json.loads(reply)
 
 
-def test_the_page_and_its_files(address):
+def test_the_page_and_its_files(address, charts):
     assert urlsplit(address).hostname == "127.0.0.1"
-    for name, content in server.assets("served").items():
+    for name, content in server.assets("served", Folder(charts).identity).items():
         assert fetch(address, f"/{name}")[::2] == (200, content)
         assert name.endswith(".js") == ("javascript" in fetch(address, f"/{name}")[1]["Content-Type"])
     assert fetch(address, "/")[1]["Content-Type"] == "text/html; charset=utf-8"

@@ -235,7 +235,7 @@ class TestTheWorker:
         assert replies[0]["title"] == "Été"
         assert replies == [natively(*question) for question in questions]
         kinds = [min(message) for message in worker.execute_script("return heard")]
-        assert kinds[:4] == ["progress", "progress", "ready", "id"]
+        assert kinds[:2] == ["ready", "id"]
         assert kinds.count("ready") == 1
 
     def test_it_answers_every_request(self, worker):

@@ -13,6 +13,7 @@ import { startPanels } from "./panels.js";
 import { startPlayer } from "./player.js";
 import { startSaving, takeUpDraft } from "./saving.js";
 import { startSetList } from "./setlist.js";
+import { keepSetting, setting } from "./settings.js";
 import { startSharing } from "./sharing.js";
 
 function startUndo() {
@@ -40,29 +41,34 @@ function startUndo() {
   });
 }
 
-/** A player's instrument stays chosen from visit to visit, if the browser has storage. @param {string} [chosen] */
-function keptInstrument(chosen) {
-  try {
-    if (chosen) localStorage.setItem("jazzhmm-instrument", chosen);
-    return localStorage.getItem("jazzhmm-instrument") ?? "C";
-  } catch {
-    return "C";
-  }
-}
-
 function startTransposing() {
   const [key, instrument] = ["#key", "#instrument"].map((id) => /** @type {HTMLSelectElement} */ (one(id)));
   key.addEventListener("change", () => desk.look({ key: key.value }));
   instrument.addEventListener("change", () => {
     desk.look({ instrument: instrument.value });
-    keptInstrument(instrument.value);
+    try {
+      keepSetting("instrument", instrument.value);
+    } catch {
+      // With no storage, it is chosen for this visit only.
+    }
   });
-  desk.view = { ...desk.view, instrument: keptInstrument() };
+  desk.view = { ...desk.view, instrument: setting("instrument") ?? "C" };
   desk.on("open look", () => (instrument.value = desk.view.instrument));
 }
 
-const parts = [startDrawing, startCorrecting, startUndo, startTransposing, startPlayer, startSaving, startImporting];
-for (const start of [...parts, startLibrary, startFinding, startSetList, startSharing, startGrammar, startPanels]) start();
+startDrawing();
+startCorrecting();
+startUndo();
+startTransposing();
+startPlayer();
+startSaving();
+startImporting();
+startLibrary();
+startFinding();
+startSetList();
+startSharing();
+startGrammar();
+startPanels();
 
 const typedEarly = chartEditor.area.value; // before the scripts had loaded
 desk.on("open edit", () => (one("#welcome").hidden = desk.turn > 1));

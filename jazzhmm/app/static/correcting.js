@@ -2,7 +2,7 @@
 
 import { ask } from "./backend.js";
 import { desk } from "./desk.js";
-import { button, make, messageOf, one, reported } from "./dom.js";
+import { button, make, messageOf, one, onSubmit, reported } from "./dom.js";
 
 /**
  * @typedef {object} Choices as correcting.py gives them
@@ -51,17 +51,6 @@ async function offer({ indices, actions }) {
   const more = one("details", form);
   more.addEventListener("toggle", () => more.scrollIntoView({ block: "nearest" }));
   actions.replaceChildren(form);
-}
-
-/**
- * @param {HTMLElement} form
- * @param {() => void} action
- */
-function onSubmit(form, action) {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    action();
-  });
 }
 
 export function startCorrecting() {

@@ -60,6 +60,17 @@ export function onClick(selector, action) {
 }
 
 /**
+ * @param {HTMLElement} form
+ * @param {() => void} action
+ */
+export function onSubmit(form, action) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+}
+
+/**
  * Tell the user something, until they close it or another notice on its topic comes. Brief good news goes by itself.
  * @param {string} text
  * @param {{ topic: string, isBad?: boolean, details?: string[], buttons?: HTMLElement[], isBrief?: boolean }} options

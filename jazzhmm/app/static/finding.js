@@ -4,7 +4,7 @@
 
 import { ask, isStatic } from "./backend.js";
 import { desk, workOf } from "./desk.js";
-import { counted, latestOnly, messageOf, one, onClick } from "./dom.js";
+import { counted, latestOnly, messageOf, one, onClick, onSubmit } from "./dom.js";
 import { currentId, save } from "./saving.js";
 import { inTransaction, resultOf, store } from "./stores.js";
 
@@ -142,10 +142,7 @@ function light() {
 }
 
 export function startFinding() {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    askAfresh();
-  });
+  onSubmit(form, () => askAfresh());
   for (const field of [device, substitutes]) field.addEventListener("change", () => askAfresh());
   onClick("#like", () => {
     form.reset();

@@ -5,8 +5,8 @@ import { desk } from "./desk.js";
 import { button, counted, download, latestOnly, messageOf, notify, one, onClick, reported } from "./dom.js";
 import { editor } from "./editor.js";
 import { onShow } from "./panels.js";
+import { keepSetting, setting } from "./settings.js";
 
-const NAME = "jazzhmm-grammar";
 const PAUSE = 500; // milliseconds after the last key
 
 const grammar = editor("grammar");
@@ -16,6 +16,16 @@ let packaged = "";
 let stored = ""; // what this tab last read from the storage or wrote to it
 let timer = 0;
 
+/**
+ * @param {import("./desk.js").Mark[]} marks
+ * @param {boolean} usable
+ */
+function verdict(marks, usable) {
+  const findings = marks.filter((mark) => mark.level !== "note").length;
+  const found = findings ? `${counted(findings, "finding")}.` : "No findings.";
+  return usable ? found : `${found} The sheet keeps the last grammar that could be read.`;
+}
+
 const check = latestOnly(async () => {
   const text = grammar.area.value;
   const isEdited = text !== packaged;
@@ -24,13 +34,7 @@ const check = latestOnly(async () => {
   const { marks, usable } = isEdited ? await ask("grammar", { text }) : { marks: [], usable: true };
   if (text !== grammar.area.value) return;
   grammar.mark(marks);
-  const findings = marks.filter((mark) => mark.level !== "note").length;
-  const found = findings ? `${counted(findings, "finding")}.` : "No findings.";
-  status.textContent = !isEdited
-    ? "This is the grammar that comes with jazzhmm."
-    : usable
-      ? found
-      : `${found} The sheet keeps the last grammar that could be read.`;
+  status.textContent = isEdited ? verdict(marks, usable) : "This is the grammar that comes with jazzhmm.";
   reset.disabled = !isEdited;
   if (!usable) return;
   desk.look({ grammar: isEdited ? text : null });
@@ -50,20 +54,15 @@ function keep() {
         buttons,
       });
     }
-    localStorage.setItem(NAME, (stored = text));
+    keepSetting("grammar", text);
+    stored = text;
   } catch (error) {
     notify(`Your grammar is not saved: ${messageOf(error)}`, { topic: "grammar", isBad: true });
   }
 }
 
-/** The edited grammar, if there is one, and the browser lets it be read. */
-function kept() {
-  try {
-    return localStorage.getItem(NAME) ?? "";
-  } catch {
-    return "";
-  }
-}
+/** The edited grammar, if there is one. */
+const kept = () => setting("grammar") ?? "";
 
 const load = latestOnly(async () => {
   if (packaged) return;

@@ -64,11 +64,8 @@ function among(/** @type {Listed[]} */ tunes) {
 function filter(count = BATCH) {
   found = among(find(search.value));
   const all = counted(total, "tune");
-  one("#count").textContent = !total
-    ? EMPTY
-    : found.length < total
-      ? `${found.length.toLocaleString("en")} of ${all}`
-      : all;
+  const shown = found.length < total ? `${found.length.toLocaleString("en")} of ${all}` : all;
+  one("#count").textContent = total ? shown : EMPTY;
   list.replaceChildren();
   showMore(count);
 }

@@ -4,18 +4,23 @@ import { desk } from "./desk.js";
 import { button, counted, engraved, make, one, onClick, reported } from "./dom.js";
 import { showPanel, showSheet } from "./panels.js";
 import { currentId, openTune } from "./saving.js";
+import { keepSetting, setting } from "./settings.js";
 
 /** @typedef {{ id: string, title: string, key: string }} Entry */
 
-const NAME = "jazzhmm-set";
+// A browser has one storage for an address, whichever folder is served there, so each folder's list has its own name.
+// A folder starts from any list that was kept without one.
+const { folder } = document.documentElement.dataset;
+const NAME = folder ? `set-${folder}` : "set";
 const LARGEST = 200; // as requests.py has it
+const [EARLIER, LATER, OUT] = ["↑", "↓", "×"];
 
 const list = one("#set ol");
 
 /** It is read afresh each time, since another tab may have changed it. @returns {Entry[]} */
 export function setList() {
   try {
-    return JSON.parse(localStorage.getItem(NAME) ?? "[]");
+    return JSON.parse(setting(NAME) ?? setting("set") ?? "[]");
   } catch {
     return [];
   }
@@ -24,7 +29,7 @@ export function setList() {
 /** @param {Entry[]} entries */
 function replace(entries) {
   if (entries.length > LARGEST) throw new Error(`A set list holds up to ${LARGEST} tunes.`);
-  localStorage.setItem(NAME, JSON.stringify(entries));
+  keepSetting(NAME, JSON.stringify(entries));
   draw();
 }
 
@@ -39,17 +44,33 @@ function update(id, changes) {
 }
 
 /**
+ * The list is drawn afresh after a change, so the focus has to be put back.
  * @param {number} place
- * @param {number} step up, down, or with 0 out
+ * @param {string} sign on a button of that line
+ */
+function focusOn(place, sign) {
+  const buttons = [...(list.children[place]?.querySelectorAll("button") ?? [])];
+  (buttons.find((each) => each.textContent === sign) ?? one("#search")).focus();
+}
+
+/**
+ * @param {number} place
+ * @param {-1 | 1} step
  */
 function move(place, step) {
   const entries = setList();
   const [entry] = entries.splice(place, 1);
-  const to = Math.min(Math.max(place + step, 0), entries.length - Number(!step));
-  if (step) entries.splice(to, 0, entry);
+  const to = Math.min(Math.max(place + step, 0), entries.length);
+  entries.splice(to, 0, entry);
   replace(entries);
-  const buttons = list.children[to]?.querySelectorAll("button");
-  (buttons?.[{ "-1": 1, 1: 2 }[step] ?? 3] ?? one("#search")).focus();
+  focusOn(to, step < 0 ? EARLIER : LATER);
+}
+
+/** @param {number} place */
+function takeOut(place) {
+  const entries = setList().filter((_, other) => other !== place);
+  replace(entries);
+  focusOn(Math.min(place, entries.length - 1), OUT);
 }
 
 /**
@@ -62,16 +83,13 @@ function lineOf({ id, title, key }, place) {
     await openTune(id, key);
     showSheet();
   });
-  const moves = [
-    button("↑", () => move(place, -1), `Earlier: ${title}`),
-    button("↓", () => move(place, 1), `Later: ${title}`),
-  ];
   return make(
     "li",
     {},
     opener,
-    ...moves,
-    button("×", () => move(place, 0), `Take out: ${title}`),
+    button(EARLIER, () => move(place, -1), `Earlier: ${title}`),
+    button(LATER, () => move(place, 1), `Later: ${title}`),
+    button(OUT, () => takeOut(place), `Take out: ${title}`),
   );
 }
 

@@ -76,6 +76,19 @@ export async function inTransaction(mode, work, name = "tunes") {
   return result;
 }
 
+/** Unless it is asked not to, a browser may clear a site's storage by itself, as when the disk is short of room. */
+let hasAskedToPersist = false;
+
+/**
+ * @template Result
+ * @param {(tunes: IDBObjectStore) => Promise<Result>} work
+ */
+function storing(work) {
+  if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
+  hasAskedToPersist = true;
+  return inTransaction("readwrite", work);
+}
+
 const newName = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
 /** @returns {Promise<(Listed & { text: string })[]>} */
@@ -102,14 +115,14 @@ const browser = {
       return { texts: Object.fromEntries(found.filter(Boolean).map(({ id, text }) => [id, text])) };
     }),
   save: (tune) =>
-    inTransaction("readwrite", async (tunes) => {
+    storing(async (tunes) => {
       if (await hasChanged(tunes, tune)) return { conflict: true };
       const address = { id: tune.id ?? newName(), version: newName() };
       tunes.put({ ...tune, ...address, title: titleOf(tune) });
       return address;
     }),
   add: (added) =>
-    inTransaction("readwrite", async (tunes) => {
+    storing(async (tunes) => {
       const known = new Map((await resultOf(tunes.getAll())).map((tune) => [tune.text, tune.id]));
       for (const tune of added) {
         if (known.has(tune.text)) continue;

@@ -1,6 +1,6 @@
 // The static site's engine: Python in a worker, which answers the requests that `jazzhmm serve` would.
 //
-// It takes {id, name, body} and gives {id, reply}, in order. Of itself it says {progress}, then {ready} or {failed}.
+// It takes {id, name, body} and gives {id, reply}, in order. Of itself it says {ready} or {failed}.
 
 /**
  * @typedef {(name: string, body: string) => string} Answer
@@ -68,14 +68,9 @@ async function loadPython() {
   return python;
 }
 
-/**
- * @param {(words: string) => void} report
- * @returns {Promise<Answer>}
- */
-async function start(report) {
-  report("Loading Python");
+/** @returns {Promise<Answer>} */
+async function start() {
   const [python, core, extras] = await Promise.all([loadPython(), download("core.zip"), download("extras.zip")]);
-  report("Loading the grammar");
   python.unpackArchive(core, "zip", { extractDir: "/core" });
   python.FS.writeFile("/extras.zip", new Uint8Array(extras));
   return python.runPython(SET_UP);
@@ -96,7 +91,7 @@ function reason(error) {
  */
 async function reply({ name, body }) {
   try {
-    started ??= start(() => {});
+    started ??= start();
     return (await started)(name, body);
   } catch (error) {
     console.error(error);
@@ -106,7 +101,7 @@ async function reply({ name, body }) {
 }
 
 /** @type {Promise<Answer> | null} */
-let started = start((progress) => postMessage({ progress }));
+let started = start();
 let queue = started.then(
   () => postMessage({ ready: true }),
   (error) => postMessage({ failed: reason(error) }),
