@@ -7,7 +7,7 @@ with those of the new, and a chord is known by its word and by which pass throug
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
 from jazzhmm.music.chart import Chart
@@ -31,16 +31,22 @@ def carried_over(old_text: str, old: Chart, new_text: str, new: Chart) -> Callab
     old_starts, new_starts = list(old.positions()), list(new.positions())
 
     def move(correction: Correction) -> Correction | None:
-        first, last = correction.first, correction.last
-        start = max(bisect_right(old_starts, (first.bar, first.beat or 1)) - 1, 0)
-        stop = bisect_right(old_starts, tuple(last)) if last.beat else bisect_left(old_starts, (last.bar + 1, 1))
-        found = [index for index in moved[start:stop] if index is not None]
-        if not found or (len(found) < stop - start and not isinstance(correction.value, Key)):
+        places = [moved[index] for index in chords_under(correction, old_starts)]
+        found = [index for index in places if index is not None]
+        if not found or (None in places and not isinstance(correction.value, Key)):
             return None
         starts, ends = new_starts[min(found)], new_starts[max(found)]
-        return correction._replace(first=_place(starts, first), last=_place(ends, last))
+        return correction._replace(first=_place(starts, correction.first), last=_place(ends, correction.last))
 
     return move
+
+
+def chords_under(correction: Correction, starts: Sequence[tuple[int, float]]) -> range:
+    """The chords that sound in a correction's bars, given the bar and beat at which each of a chart's starts."""
+    first, last = correction.first, correction.last
+    start = max(bisect_right(starts, (first.bar, first.beat or 1)) - 1, 0)
+    stop = bisect_right(starts, tuple(last)) if last.beat else bisect_left(starts, (last.bar + 1, 1))
+    return range(start, stop)
 
 
 def _is_the_same(old: Chord, new: Chord) -> bool:

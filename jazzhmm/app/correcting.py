@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
+from jazzhmm.app.anchoring import chords_under
 from jazzhmm.app.work import Shown, corrected_keys
 from jazzhmm.errors import ChartError, quoted
 from jazzhmm.models.model import Model
@@ -19,30 +20,35 @@ _OTHER_KEYS = 2  # of the tune's own, to offer for a chord that fits them
 
 def choices(sheet: Shown, indices: Sequence[int]) -> dict[str, Any]:
     """For the played chords that one written chord stands for. Keys go by their numbers, and are as they are shown."""
-    explanation, records = sheet.analysis.explanation, sheet.analysis.chords
+    records = sheet.analysis.chords
     record = records[indices[0]]
-    others = [other for index in indices for other in (*records[index].others, records[index].pivot) if other]
-    readings = {(other.key, other.numeral): f"{other.numeral} in {other.key_name}" for other in others}
-    readings.pop((record.key, record.numeral or ""), None)
-    offered = {record.key, *(key for key, _ in readings)}
-    nearest = sorted(explanation.areas, key=lambda area: max(area.start - indices[0], indices[0] - area.stop))
-    keys = [
-        key for key in dict.fromkeys(area.key for area in nearest) if key not in offered and _holds(key, record.chord)
-    ]
-    for key in keys[:_OTHER_KEYS]:
-        readings[key, ""] = f"In {_name(sheet, key)}"
-    area = next(area for area in explanation.areas if indices[0] < area.stop)
+    area = next(area for area in sheet.analysis.explanation.areas if indices[0] < area.stop)
     return {
         "readings": [
             {"label": engraved(label), "key": KEY_NUMBERS[key], "numeral": numeral}
-            for (key, numeral), label in readings.items()
+            for (key, numeral), label in _readings(sheet, indices).items()
         ],
         "keys": [engraved(_name(sheet, key)) for key in KEYS],
         "key": KEY_NUMBERS[record.key],
         "bars": [record.bar, records[area.stop - 1].bar],
         "last_bar": records[-1].bar,
-        "corrected": any(_covers(each, sheet, indices) for each in sheet.corrections),
+        "corrected": without(sheet, indices) != sheet.corrections,
     }
+
+
+def _readings(sheet: Shown, indices: Sequence[int]) -> dict[tuple[Key, str], str]:
+    """A label for each key and numeral to offer: the chord's other names, and then the nearest keys that hold it."""
+    records, first = sheet.analysis.chords, indices[0]
+    record = records[first]
+    others = [other for index in indices for other in (*records[index].others, records[index].pivot) if other]
+    readings = {(other.key, other.numeral): f"{other.numeral} in {other.key_name}" for other in others}
+    readings.pop((record.key, record.numeral or ""), None)
+
+    offered = {record.key, *(key for key, _ in readings)}
+    areas = sorted(sheet.analysis.explanation.areas, key=lambda area: max(area.start - first, first - area.stop))
+    nearest = dict.fromkeys(area.key for area in areas)
+    keys = [key for key in nearest if key not in offered and _holds(key, record.chord)]
+    return readings | {(key, ""): f"In {_name(sheet, key)}" for key in keys[:_OTHER_KEYS]}
 
 
 def with_reading(
@@ -52,15 +58,13 @@ def with_reading(
     if key and numeral:
         corrections = _with_name(sheet, indices, None, numeral)
         local = corrected_keys(sheet.chart, corrections, model).local
-        if all(local[index] == _untransposed(sheet, key) for index in indices):
+        if all(local[index] == sheet.untransposed(key) for index in indices):
             return corrections
     return _with_name(sheet, indices, key, numeral)
 
 
 def _with_name(sheet: Shown, indices: Sequence[int], key: Key | None, numeral: str) -> tuple[Correction, ...]:
     """The corrections, once a chord has this key or numeral, or both, on every pass."""
-    if not numeral.replace(" ", "").isprintable() or any(sign in numeral for sign in ",;="):
-        raise ChartError(f"{quoted(numeral)} is not a numeral such as V7/II")
     made = []
     for index in indices:
         record = sheet.analysis.chords[index]
@@ -68,12 +72,18 @@ def _with_name(sheet: Shown, indices: Sequence[int], key: Key | None, numeral: s
         if key:
             made.append(_in_key(sheet, place, place, key))
         if numeral:
-            (correction,) = read_corrections(f"{place}={numeral}")
-            if isinstance(correction.value, Key):
-                raise ChartError(f"{quoted(numeral)} is not a numeral such as V7/II")
-            made.append(correction)
+            made.append(_as_numeral(place, numeral))
     places = {correction.first for correction in made}
     return (*(each for each in sheet.corrections if not (each.first == each.last and each.first in places)), *made)
+
+
+def _as_numeral(place: Place, numeral: str) -> Correction:
+    """The text will be saved in the chart, so it must not end its line or start another correction."""
+    if numeral.isprintable() and not any(sign in numeral for sign in ",;="):
+        (correction,) = read_corrections(f"{place}={numeral}")
+        if not isinstance(correction.value, Key):
+            return correction
+    raise ChartError(f"{quoted(numeral)} is not a numeral such as V7/II")
 
 
 def with_key(sheet: Shown, first: int, last: int, key: Key) -> tuple[Correction, ...]:
@@ -92,7 +102,8 @@ def with_key(sheet: Shown, first: int, last: int, key: Key) -> tuple[Correction,
 
 def without(sheet: Shown, indices: Sequence[int]) -> tuple[Correction, ...]:
     """The corrections, less those that bear on these chords."""
-    return tuple(each for each in sheet.corrections if not _covers(each, sheet, indices))
+    starts, chosen = list(sheet.chart.positions()), set(indices)
+    return tuple(each for each in sheet.corrections if chosen.isdisjoint(chords_under(each, starts)))
 
 
 def _holds(key: Key, chord: Chord) -> bool:
@@ -104,13 +115,9 @@ def _name(sheet: Shown, key: Key) -> str:
     return (sheet.analysis.explanation.spellings.get(key) or spelling(key)).name
 
 
-def _untransposed(sheet: Shown, key: Key) -> Key:
-    """A correction is of the chart as it was typed, and not as it is shown."""
-    return key._replace(tonic=(key.tonic - sheet.semitones) % 12)
-
-
 def _in_key(sheet: Shown, first: Place, last: Place, shown_key: Key) -> Correction:
-    key = _untransposed(sheet, shown_key)
+    """A correction is of the chart as it was typed, and not as it is shown."""
+    key = sheet.untransposed(shown_key)
     tonic = (spelling(key).name if sheet.semitones else _name(sheet, key)).split()[0]
     return Correction(first, last, key, f"{tonic}m" if key.mode == MINOR else tonic)
 
@@ -123,9 +130,3 @@ def _runs(numbers: Iterable[int]) -> list[list[int]]:
 
 def _bars(correction: Correction) -> set[int]:
     return set(range(correction.first.bar, correction.last.bar + 1))
-
-
-def _covers(correction: Correction, sheet: Shown, indices: Sequence[int]) -> bool:
-    first, last = correction.first, correction.last
-    starts = [(record.bar, record.beat) for record in (sheet.analysis.chords[index] for index in indices)]
-    return any((first.bar, first.beat or 1) <= start <= (last.bar, last.beat or float("inf")) for start in starts)

@@ -7,6 +7,7 @@ that come back, so that no tune is analysed twice.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -56,24 +57,35 @@ def learn(request: Learn) -> Reply:
     """The entry of each tune that had to be analysed, by its stamp. A damaged entry is not learnt."""
     made = {}
     for lesson in request.tunes:
-        try:
+        with suppress(JazzError):
             if lesson.work:
-                _entries[lesson.stamp] = None
-                _entries[lesson.stamp] = entry = Entry.of(shown(lesson.work, View()).analysis)
-                made[lesson.stamp] = entry.to_dict()
+                made[lesson.stamp] = _analyse(lesson.stamp, lesson.work).to_dict()
             else:
-                entry = Entry.from_dict(lesson.entry)
-                entry.steps()
-                _entries[lesson.stamp] = entry
-        except JazzError:
-            continue
+                _recall(lesson.stamp, lesson.entry)
     return {"entries": made}
+
+
+def _analyse(stamp: str, work: Work) -> Entry:
+    """A tune is known only once its analysis has ended, well or badly, since another tab may search meanwhile."""
+    entry = None
+    try:
+        entry = Entry.of(shown(work, View()).analysis)
+    finally:
+        _entries[stamp] = entry
+    return entry
+
+
+def _recall(stamp: str, fields: object) -> None:
+    entry = Entry.from_dict(fields)
+    entry.steps()  # which raises if they are damaged
+    _entries[stamp] = entry
 
 
 def find(request: Find) -> Reply:
     """The `hits`, or else the stamps that are `missing`, with the `maker` that a kept entry must have come from."""
     progression, device = request.progression.strip() or None, request.device or None
-    query = read_query(progression, device, None, None, None, request.substitutes and bool(progression), load_grammar())
+    substitutes = request.substitutes and progression is not None
+    query = read_query(load_grammar(), progression=progression, device=device, substitutes=substitutes)
     chart = request.like and chart_of(request.like.text)
     if missing := [stamp for stamp in request.stamps if stamp not in _entries]:
         return {"missing": missing, "maker": package_digest().hex()}

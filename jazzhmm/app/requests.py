@@ -40,13 +40,13 @@ class Sheet(Struct):
     view: View = View()
 
 
-class Chord(Sheet):
+class Choose(Sheet):
     """`indices` are the played chords that one written chord stands for."""
 
     indices: tuple[Annotated[int, Meta(ge=0)], ...] = ()
 
 
-class Correct(Chord):
+class Correct(Choose):
     """Gives the `bars` a key, or else the chord a key or a numeral. With neither, its corrections are taken back."""
 
     key: Annotated[int, Meta(ge=0, lt=len(KEYS))] | None = None
@@ -101,11 +101,10 @@ def sheet(request: Sheet) -> Reply:
     for text in (*found.lost, *map(str, found.waiting)):
         words = quoted(text.rpartition("=")[2])  # its bars may be out of date
         marks.append(_mark(f"your correction to {words} does not fit the chart now, and is set aside", None, "warning"))
-    own_key = home._replace(tonic=(home.tonic - found.semitones) % 12)
     names = [spelling(key).name for key in KEYS if key.mode == home.mode]
     return {
         "html": article(found.analysis, theory=False),
-        **summary(chart, own_key),
+        **summary(chart, found.untransposed(home)),
         "keys": [{"tonic": name.split()[0], "name": engraved(name)} for name in names],
         "marks": marks,
         "spans": chart.spans(),
@@ -114,14 +113,18 @@ def sheet(request: Sheet) -> Reply:
 
 
 def _mark(message: str, span: Span | None, level: str) -> Reply:
-    return {"message": message[:1].upper() + message[1:], "span": span, "level": level}
+    return {"message": _capitalised(message), "span": span, "level": level}
+
+
+def _capitalised(message: str) -> str:
+    return message[:1].upper() + message[1:]
 
 
 def path_and_derivation(request: Sheet) -> Reply:
     return {"html": theory(shown(request.work, request.view).analysis)}
 
 
-def choices(request: Chord) -> Reply:
+def choices(request: Choose) -> Reply:
     found = shown(request.work, request.view)
     return correcting.choices(found, _checked(request.indices, found))
 
@@ -261,4 +264,4 @@ def answer(name: str, body: bytes | str) -> str:
     try:
         return json.dumps(REQUESTS[name](request))
     except JazzError as error:
-        return json.dumps({"error": error.message[:1].upper() + error.message[1:]})
+        return json.dumps({"error": _capitalised(error.message)})

@@ -16,7 +16,7 @@ from jazzhmm.models.model import Model
 from jazzhmm.models.storage import model_to_use
 from jazzhmm.music.chart import Chart
 from jazzhmm.music.corrections import Correction
-from jazzhmm.music.key import read_key
+from jazzhmm.music.key import Key, read_key
 from jazzhmm.music.pitch import NOTE_NAMES, shifted
 from jazzhmm.options import DEFAULT_SYSTEM, ParserOptions
 from jazzhmm.readers.corrections import read_corrections
@@ -26,6 +26,7 @@ GRAMMAR_NAME = "your grammar"
 
 _OPTIONS = ParserOptions(beam=4, width=12)  # only for a grammar that needs CKY, which is otherwise too slow to type to
 _INSTRUMENTS = {"C": 0, "Bb": 2, "Eb": 3}  # how many fifths above the sound each reads
+_SHARP_TONICS = ("F#", "C#", "G#")  # those of keys in common use; any other is spelt as its flat
 
 _Corrections = tuple[Correction, ...]
 
@@ -69,6 +70,10 @@ class Shown(NamedTuple):
         first = self.chart.sounding[0]
         return ((self.analysis.chart.chords[first].root or 0) - (self.chart.chords[first].root or 0)) % 12
 
+    def untransposed(self, key: Key) -> Key:
+        """A key of the sheet, as it is in the typed chart."""
+        return key._replace(tonic=(key.tonic - self.semitones) % 12)
+
 
 class NotOneTuneError(ChartError):
     """A text holds several tunes, or is in a format that is not typed. It can be added to the library."""
@@ -109,8 +114,8 @@ def _transposition(work: Work, view: View) -> int | str | None:
     fifths = _INSTRUMENTS[view.instrument]
     if not work.key:
         return 7 * fifths % 12 or None
-    tonic = read_key(work.key).tonic
-    return shifted(work.key if work.key in ("F#", "C#", "G#") else NOTE_NAMES[tonic], fifths)
+    tonic = work.key if work.key in _SHARP_TONICS else NOTE_NAMES[read_key(work.key).tonic]
+    return shifted(tonic, fifths)
 
 
 def _corrections(work: Work, chart: Chart, model: Model) -> tuple[_Corrections, _Corrections, tuple[str, ...]]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sized
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +12,9 @@ from jazzhmm.cli.console import INCOMPLETE, emit, protect, say, warn
 from jazzhmm.errors import JazzError, counted, located
 from jazzhmm.files import read_text
 from jazzhmm.writers.terminal import printable
+
+if TYPE_CHECKING:
+    from jazzhmm.ccg.grammar import Grammar
 
 _file = click.argument("file", required=False)
 
@@ -44,18 +47,24 @@ def check(file: str | None) -> None:
     from jazzhmm.ccg.checking import check_grammar
 
     if file is None:
-        checked, findings, notes = check_grammar(jazzhmm.load_grammar().text, jazzhmm.load_grammar().source)
+        packaged = jazzhmm.load_grammar()
+        checked, findings, notes = check_grammar(packaged.text, packaged.source)
     else:
         checked, findings, notes = check_grammar(read_text(file), file)
-    lines = [line for finding in findings for line in finding.args] + [f"note: {note}" for note in notes]
-    parts: dict[str, Sized] = {"entry": checked.entries, "combinator": checked.combinators}
-    if checked.naming.rules:
-        parts["naming rule"] = checked.naming.rules
-    parts["example"] = checked.examples
-    sound = "no findings in " + ", ".join(counted(len(things), noun) for noun, things in parts.items())
-    lines.append(f"{checked.source}: {counted(len(findings), 'finding') if findings else sound}")
+    verdict = counted(len(findings), "finding") if findings else f"no findings in {_sizes(checked)}"
+    lines = [line for finding in findings for line in finding.args]
+    lines += [f"note: {note}" for note in notes]
+    lines.append(f"{checked.source}: {verdict}")
     emit((f"{printable(line)}\n" for line in lines), None)
     sys.exit(INCOMPLETE if findings else 0)
+
+
+def _sizes(checked: "Grammar") -> str:
+    sizes = [counted(len(checked.entries), "entry"), counted(len(checked.combinators), "combinator")]
+    if checked.naming.rules:
+        sizes.append(counted(len(checked.naming.rules), "naming rule"))
+    sizes.append(counted(len(checked.examples), "example"))
+    return ", ".join(sizes)
 
 
 @grammar.command()

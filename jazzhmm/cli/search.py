@@ -68,7 +68,7 @@ def search(
 
     format_name = choose_format(format_name, output, _FORMATS)
     loader = Loader(model, grammar, cache=not no_cache)
-    query = read_query(progression, device, key, composer, title, substitutes, loader.grammar)
+    query = read_query(loader.grammar, progression, device, key, composer, title, substitutes)
     inputs = Inputs(files, [], [], None)
     protect(output, *inputs.files, model, grammar)
     library = _load(inputs, loader)

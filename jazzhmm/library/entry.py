@@ -113,9 +113,20 @@ def _steps(analysis: Analysis) -> list[Step]:
             extensions = tuple(dict.fromkeys(steps[-1].extensions + chord.extensions))
             steps[-1] = steps[-1]._replace(stop=index + 1, last_bar=last_bars[index], extensions=extensions)
         elif chord.root is not None:
-            place = index, index + 1, record.bar, last_bars[index]
-            sound = chord.root, chord.quality, chord.extensions, chord.inversion
-            steps.append(Step(*place, record.key.tonic, *sound, record.numeral or "", record.device or ""))
+            step = Step(
+                start=index,
+                stop=index + 1,
+                first_bar=record.bar,
+                last_bar=last_bars[index],
+                tonic=record.key.tonic,
+                root=chord.root,
+                quality=chord.quality,
+                extensions=chord.extensions,
+                inversion=chord.inversion,
+                numeral=record.numeral or "",
+                device=record.device or "",
+            )
+            steps.append(step)
     return steps
 
 

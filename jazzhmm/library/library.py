@@ -96,7 +96,7 @@ class Library:
         also finds the chords that may stand for its own.
         """
         grammar, devices = self._loader.grammar, self._index.devices.codes
-        return self.find(read_query(progression, device, key, composer, title, substitutes, grammar, devices))
+        return self.find(read_query(grammar, progression, device, key, composer, title, substitutes, devices))
 
     def find(self, query: Query) -> list[Hit]:
         """As `search`, for conditions that have been read already."""

@@ -20,6 +20,7 @@ MAX_WORDS = 100
 MAJORS = frozenset(quality for quality, family in FAMILY_OF.items() if family == MAJOR_FAMILY)
 MINORS = frozenset(quality for quality, tones in TONES.items() if "b3" in tones) - {"dim7"}
 SEVENTHS = frozenset({"dom7", "7b5", "aug7", "sus7"})
+DIMINISHED = frozenset({"dim", "dim7"})
 _NOT_MINOR = MAJORS | {quality for quality, family in FAMILY_OF.items() if family == DOMINANT_FAMILY}
 
 # The qualities that find more than themselves.
@@ -27,7 +28,7 @@ _FINDS = {
     "maj": MAJORS,
     "min": MINORS,
     "dom7": SEVENTHS,
-    "dim": frozenset({"dim", "dim7"}),
+    "dim": DIMINISHED,
     "aug": frozenset({"aug", "aug7", "augmaj7"}),
     "sus": frozenset({"sus", "sus7"}),
 }

@@ -22,13 +22,13 @@ class Query(NamedTuple):
 
 
 def read_query(
-    progression: str | None,
-    device: str | None,
-    key: Key | str | None,
-    composer: str | None,
-    title: str | None,
-    substitutes: bool,
     grammar: Grammar,
+    progression: str | None = None,
+    device: str | None = None,
+    key: Key | str | None = None,
+    composer: str | None = None,
+    title: str | None = None,
+    substitutes: bool = False,
     devices: Collection[str] = (),
 ) -> Query:
     """A device must be among `devices`, or be one that the grammar names."""

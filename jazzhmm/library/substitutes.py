@@ -1,6 +1,6 @@
 """The chords that may stand for those of a progression."""
 
-from jazzhmm.library.progression import MAJORS, MINORS, SEVENTHS, Progression, Shape, Word
+from jazzhmm.library.progression import DIMINISHED, MAJORS, MINORS, SEVENTHS, Progression, Shape, Word
 from jazzhmm.music.qualities import TWOS
 
 _FOURTH = 5  # semitones up from a II to its V, and from a V to its I
@@ -10,7 +10,7 @@ _FOR_A_DOMINANT = (
     Shape(0, SEVENTHS),  # G7 with any tensions and under any name
     Shape(6, SEVENTHS),  # Db7
     Shape(3, SEVENTHS, device="backdoor"),  # Bb7
-    *(Shape(root, frozenset({"dim", "dim7"})) for root in (4, 7, 10, 1)),  # Bdim7 and its inversions
+    *(Shape(root, DIMINISHED) for root in (4, 7, 10, 1)),  # Bdim7 and its inversions
 )
 _FOR_A_TWO = (Shape(0, TWOS), Shape(6, TWOS), Shape(3, TWOS))  # Dm7b5, Abm7 and Fm7
 _FOR_A_RESOLUTION = (Shape(0, MAJORS), Shape(4, frozenset({"min", "min7"})))  # C6 and Em7

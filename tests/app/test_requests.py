@@ -10,6 +10,7 @@ import pytest
 from support import ROOT
 
 import jazzhmm
+from jazzhmm.app import finding
 from jazzhmm.app.requests import REQUESTS, answer
 from jazzhmm.music.accompaniment import accompany
 from jazzhmm.readers import as_chart
@@ -99,6 +100,13 @@ def test_a_numeral_holds_on_every_pass_and_can_be_taken_back():
     assert [analysed(work)["chords"][index]["numeral"] for index in A7] == ["VI7", "VI7"]
     assert ask("choices", work=work, indices=A7)["corrected"]
     assert not ask("choices", work=work, indices=G7)["corrected"]
+    assert corrected(work, indices=A7)["corrections"] == []
+
+
+def test_a_correction_at_a_later_beat_of_a_chord_can_be_taken_back():
+    work = {"text": TUNE, "corrections": ["2:3=VI7"]}
+    assert analysed(work)["chords"][1]["numeral"] == "VI7"
+    assert ask("choices", work=work, indices=A7)["corrected"]
     assert corrected(work, indices=A7)["corrections"] == []
 
 
@@ -294,6 +302,19 @@ def test_a_kept_entry_is_learnt_again_unless_it_is_damaged():
     ask("learn", tunes=[{"stamp": "kept", "entry": entry}, {"stamp": "damaged", "entry": entry | {"packed_steps": ""}}])
     assert ask("find", stamps=["kept", "damaged"], progression="ii V")["missing"] == ["damaged"]
     assert [hit["stamp"] for hit in ask("find", stamps=["kept"], progression="ii V")["hits"]] == ["kept"]
+
+
+def test_a_search_does_not_pass_over_a_tune_that_is_being_analysed(monkeypatch):
+    meanwhile, analyse = [], finding.shown
+
+    def slowly(work, view):
+        meanwhile.append(ask("find", stamps=["slow"], progression="ii V"))
+        return analyse(work, view)
+
+    monkeypatch.setattr(finding, "shown", slowly)
+    ask("learn", tunes=[{"stamp": "slow", "work": {"text": TUNE}}])
+    assert meanwhile[0]["missing"] == ["slow"]
+    assert len(ask("find", stamps=["slow"], progression="ii V")["hits"]) == 1
 
 
 def test_the_same_changes_in_another_key_are_the_most_alike():
