@@ -3,10 +3,10 @@ import os
 from pathlib import Path
 
 import pytest
+from browsers import start_chromium
 from hypothesis import settings
 
 import jazzhmm
-from jazzhmm.evaluation.benchmark.chromium import programs, start
 from jazzhmm.files import cache_folder
 from jazzhmm.jit import interpreted
 
@@ -72,7 +72,5 @@ def both_twins(request):
 
 @pytest.fixture(scope="module")
 def chromium():
-    if not all(programs()):
-        pytest.skip("needs chromium and chromedriver on the path")
-    with start() as browser:
+    with start_chromium() as browser:
         yield browser

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import pytest
 from app.driving import DESKTOP, App
 from app.webkit import missing_programs, webkit_browser
+from browsers import start_chromium
 
 from jazzhmm.app.downloads import DownloadError
 from jazzhmm.app.server import serving
 from jazzhmm.app.site import build_site
-from jazzhmm.evaluation.benchmark.chromium import hosting, programs, start
+from jazzhmm.evaluation.benchmark.chromium import hosting
 
 
 class Site(NamedTuple):
@@ -32,9 +33,7 @@ def site(tmp_path_factory):
 
 @contextmanager
 def in_chromium(url, workplace, folder=None):
-    if not all(programs()):
-        pytest.skip("needs chromium and chromedriver on the path")
-    with start(f"--log-net-log={workplace / 'network.json'}") as browser:
+    with start_chromium(f"--log-net-log={workplace / 'network.json'}") as browser:
         downloads = {"behavior": "allow", "downloadPath": str(workplace / "downloads")}
         browser.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
         yield App(browser, url, workplace, folder)
