@@ -44,6 +44,7 @@ def show(app, panel):
         app.browser.execute_async_script("requestAnimationFrame(arguments[0])")
 
 
+@pytest.mark.sample
 @pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run `npm ci`")
 @both_homes
 @both_sizes

@@ -1,5 +1,6 @@
 """In a browser: correcting the sheet, transposing it, and editing the grammar."""
 
+import pytest
 from app.driving import TUNE, both_homes, both_sizes, everywhere, until
 from selenium.webdriver import Keys
 
@@ -44,6 +45,7 @@ def test_another_reading_is_chosen_and_taken_back(app, size):
     until(app.labels, before)
 
 
+@pytest.mark.sample
 @both_homes
 def test_a_passage_gets_a_key_with_undo_and_redo(app):
     before = app.labels()
@@ -110,6 +112,7 @@ def test_a_slow_correction_does_not_undo_what_was_done_meanwhile(app):
     assert app.saved() == [TUNE + "| F |"]
 
 
+@pytest.mark.sample
 @everywhere
 def test_transposing_changes_the_sheet_and_not_the_chart(app):
     app.select("#key", "Eb")
@@ -147,6 +150,7 @@ def reset_grammar(app):
     assert app.value("#grammar") == jazzhmm.load_grammar().text
 
 
+@pytest.mark.sample
 @both_homes
 def test_the_sheet_follows_the_grammar_for_as_long_as_it_can_be_read(app):
     edit_grammar(app, 'name mine = on VI seventh\n     is degree borrowed "mine"\nname dominant ', "name dominant ")

@@ -1,5 +1,6 @@
 """Searching the library by harmony, in the browser."""
 
+import pytest
 from app.driving import both_homes, everywhere, until
 from selenium.webdriver import Keys
 
@@ -25,6 +26,7 @@ def show_all(app):
     until(app.listed, sorted(TUNES))
 
 
+@pytest.mark.sample
 @everywhere
 def test_a_progression_is_found_and_its_bars_are_lit(app):
     stocked(app)

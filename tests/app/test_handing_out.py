@@ -70,6 +70,7 @@ def set_of_three(app):
     app.choose("Earlier: Beta")
 
 
+@pytest.mark.sample
 @everywhere
 def test_a_link_holds_the_chart_its_corrections_and_its_key(app):
     text = TUNE.replace("Plain", "Été 🎷")
@@ -111,6 +112,7 @@ def test_a_links_unknown_key_and_instrument_are_passed_over(app):
     assert (app.symbols()[:8], app.value("#key"), app.value("#instrument")) == ("Cmaj7 A7", "", "C")
 
 
+@pytest.mark.sample
 @everywhere
 def test_every_format_is_exported(app):
     app.tab("share")
@@ -209,6 +211,7 @@ def test_a_worksheet_prints_with_its_key(app):
     assert len(pages(app)) == 1
 
 
+@pytest.mark.sample
 @needs_poppler
 @both_homes
 def test_a_set_prints_in_order(app, set_of_three):

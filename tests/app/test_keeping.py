@@ -41,6 +41,7 @@ def unable_to_save(app):
             app.run("IDBObjectStore.prototype.put = window.put ?? IDBObjectStore.prototype.put")
 
 
+@pytest.mark.sample
 @everywhere
 def test_a_chart_is_saved_as_it_changes_even_with_a_mistake(app):
     app.write("Title: Draft\nDm7 Xq7")

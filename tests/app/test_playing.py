@@ -86,6 +86,7 @@ def written(text, tempo, since=0):
     return sorted((round(float(note.start - since) * 60 / tempo, 3), note.pitch) for note in notes)
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("app", ["served", "static", "webkit"], indirect=True)
 def test_the_accompaniment_is_played_once_with_each_chord_lit(app):
     set_loop(app, False)

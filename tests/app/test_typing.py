@@ -19,6 +19,7 @@ def test_the_app_opens_on_an_example_and_saves_nothing(app):
     assert app.stored() == []
 
 
+@pytest.mark.sample
 @everywhere
 @both_sizes
 def test_the_sheet_follows_the_typing(app, size):
@@ -32,6 +33,7 @@ def test_the_sheet_follows_the_typing(app, size):
     assert app.saved() == ["Gm7 C7 | F6"]
 
 
+@pytest.mark.sample
 @everywhere
 def test_a_mistake_is_marked_where_it_stands_and_the_last_sheet_stays(app):
     before = app.labels()
@@ -105,6 +107,7 @@ def test_the_path_is_drawn_when_it_is_asked_for(app):
     assert len(app.texts(".theory > summary")) == 1
 
 
+@pytest.mark.sample
 @everywhere
 def test_a_pasted_link_and_a_pasted_playlist(app):
     assert not app.paste("Dm7 G7 | C")  # that is left to the text area
@@ -123,6 +126,7 @@ def test_a_text_of_several_tunes_can_be_added(app):
     until(lambda: {"One", "Two"} <= set(app.listed()))
 
 
+@pytest.mark.sample
 @everywhere
 def test_dropped_files_are_added_and_a_bad_one_is_named(app):
     app.drop({"a.cho": "{title: Sung}\n[Dm7]la [G7]la [C]la", "torn.musicxml": "<?xml version='1.0'?><score-partwise>"})

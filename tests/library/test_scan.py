@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import groupby
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import ROOT, random_chart
@@ -91,6 +92,7 @@ def places(hits):
     return {hit.number: [(match.start, match.stop) for match in hit.matches] for hit in hits}
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(progressions(NUMERALS) | progressions(CHORDS))
 def test_a_progression(query):
