@@ -103,6 +103,7 @@ def test_the_table_of_spellings():
         assert {read_chord(symbol).quality for symbol in symbols.split(", ")} == {quality}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("command", "system", "figures"), list(score_rows()))
 def test_scores(command, system, figures, request):
     words = [str(request.getfixturevalue("reference_file")) if w == "reference" else w for w in command.split()]
@@ -116,6 +117,7 @@ def test_scores(command, system, figures, request):
         assert (scores["f_interval"] if "-" in figure else [scores[COLUMNS[column]]]) == expected, column
 
 
+@pytest.mark.slow
 def test_the_paired_test_against_the_thesis(data):
     """Only the grammarless row, as `best` takes long to train."""
     printed = CliRunner().invoke(thesis.main, [str(data / "reference"), "--system", "grammarless"]).stdout

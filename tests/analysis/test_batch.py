@@ -31,6 +31,7 @@ def test_a_wrong_request_is_refused_before_any_tune():
         jazzhmm.analyse_many([], key="X")
 
 
+@pytest.mark.slow
 def test_new_processes_get_the_callers_model_and_grammar(charts, bundled):
     model = jazzhmm.train(bundled[:5], edited(new=TWO_STEPS), learning=QUICK)
     with ProcessPoolExecutor(1, get_context("spawn")) as executor:
@@ -55,6 +56,7 @@ def test_a_worker_that_dies_is_an_error():
         list(jazzhmm.analyse_many(["C"], executor=executor))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster(charts):
     from distributed import Client
 

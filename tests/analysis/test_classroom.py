@@ -55,6 +55,7 @@ def named(standards):
         yield from (pair for pair in zip(analysis.chords, analysis.heard.chords, strict=True) if pair[0].numeral)
 
 
+@pytest.mark.slow
 def test_every_scale_holds_its_chord_and_its_bass(standards):
     for record, _ in named(standards):
         chord = record.chord
@@ -63,6 +64,7 @@ def test_every_scale_holds_its_chord_and_its_bass(standards):
         assert tuple(map(pitch_class, record.scale_names)) == record.scale_notes
 
 
+@pytest.mark.slow
 def test_no_chord_is_called_what_it_is_not(standards):
     for record, heard in named(standards):
         assert (record.key.tonic + read_numeral(record.numeral).degree) % 12 == heard.root
@@ -72,6 +74,7 @@ def test_no_chord_is_called_what_it_is_not(standards):
         assert record.doubtful == (record.certainty < 0.8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rewrite", "most"),
     [
@@ -88,6 +91,7 @@ def test_rewriting_a_chart_changes_few_numerals(standards, rewrite, most):
     assert sum(changed) <= most * len(changed)
 
 
+@pytest.mark.slow
 def test_transposing_keeps_every_name_and_spells_no_double_accidental(standards):
     for number, analysis in enumerate(standards[::7]):
         semitones = 1 + number % 11

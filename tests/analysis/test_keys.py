@@ -56,6 +56,7 @@ def test_the_keys_of_the_bundled_corpus(bundled):
     assert sum(right) >= 0.94 * len(right)
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(CHORDS, st.sampled_from([2, 4, 32])), max_size=24))
 def test_any_chart_is_covered(slots):
     chords, durations = zip(*slots, (plain_chord(7, "dom7"), 4), strict=True)

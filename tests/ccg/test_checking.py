@@ -65,6 +65,7 @@ def test_parts_that_do_nothing(text, message):
     assert (line, message in found) == (NEXT_LINE, True)
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -109,6 +109,7 @@ def test_conditions(condition, holds):
             grammar.combine("new", *signs)
 
 
+@pytest.mark.slow
 @given(st.data())
 def test_a_damaged_grammar_loads_or_gives_our_error(grammar, data):
     words = grammar.text.split(" ")

@@ -59,6 +59,7 @@ def wait_for_writing(process):
         time.sleep(0.01)
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     ("sent", "jobs"),
     [("INT", "1"), ("INT", "2"), ("TERM", "2"), ("HUP", "2"), ("TERM HUP", "1")],
@@ -74,6 +75,7 @@ def test_an_interrupt_keeps_the_old_file_and_leaves_no_worker(sent, jobs):
         os.killpg(process.pid, 0)
 
 
+@pytest.mark.slow
 def test_a_job_under_nohup_outlives_a_hang_up():
     process = start("analyse", *["many.jsonl"] * 5, "-o", "out.jsonl", "--jobs", "2", hang_up=signal.SIG_IGN)
     wait_for_writing(process)
@@ -81,6 +83,7 @@ def test_a_job_under_nohup_outlives_a_hang_up():
     assert (finish(process)[0], Path("out.jsonl").read_text().count("\n")) == (0, 500)
 
 
+@pytest.mark.slow
 def test_workers_end_when_their_parent_is_killed():
     process = start("analyse", *["many.jsonl"] * 500, "--output", "out.jsonl", "--jobs", "3")
     wait_for_writing(process)
@@ -93,6 +96,7 @@ def test_workers_end_when_their_parent_is_killed():
     assert (process.returncode, Path("out.jsonl").read_text()) == (-signal.SIGKILL, "old")
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     ("closed", "command", "status", "message"),
     [
@@ -116,6 +120,7 @@ def test_work_goes_on_when_no_one_reads_the_messages():
     process.stdout.close()
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("jobs", "12")
 def test_a_closed_pipe_is_silent(jobs):
     process = start("analyse", *["many.jsonl"] * 50, "--format", "jsonl", "--jobs", jobs)
@@ -140,6 +145,7 @@ def test_a_full_standard_output():
     assert (status, errors) == (2, "jazzhmm: standard output: cannot write it: No space left on device\n")
 
 
+@pytest.mark.slow
 def test_compiling_is_announced_and_survives_a_cache_that_takes_nothing(tmp_path):
     process = start("analyse", "--chords", LONG, limits=[(resource.RLIMIT_FSIZE, 100)], NUMBA_CACHE_DIR=str(tmp_path))
     status, output, errors = finish(process)
@@ -197,6 +203,7 @@ def test_an_interrupt_in_a_compiled_loop_stays_an_interrupt():
         gc.enable()
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_leave_one_whole_file():
     processes = [start("analyse", *["many.jsonl"] * copies, "-o", "out.jsonl") for copies in (2, 3)]
     assert [process.wait(60) for process in processes] == [0, 0] == [finish(process)[0] for process in processes]
@@ -229,6 +236,7 @@ TOO_MUCH = {
 }
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("name", TOO_MUCH)
 def test_each_limit_refuses_in_little_memory(name):
     content, message = TOO_MUCH[name]
@@ -239,6 +247,7 @@ def test_each_limit_refuses_in_little_memory(name):
     assert message in errors
 
 
+@pytest.mark.slow
 def test_many_readings_of_a_long_tune_are_refused_in_little_memory():
     Path("long.txt").write_text("Cmaj7 | A7 | Dm7 | G7 |\n" * 5000)
     status, output, errors = finish(

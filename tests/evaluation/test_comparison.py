@@ -105,6 +105,7 @@ def test_a_loss_is_traced_to_its_chords_in_every_format(grammar):
     assert len(figures) == 3
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     ("new", "limits"),
     [

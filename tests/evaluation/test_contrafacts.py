@@ -72,6 +72,7 @@ def test_a_wrong_table(corpus, text, message):
     assert message in result.stderr
 
 
+@pytest.mark.slow
 def test_the_contrafacts_among_the_standards(data):
     ranked = ranks(read_pairs(data / "contrafacts.tsv"), jazzhmm.read(data / "charts/ireal/jazz1460.txt"))
     _, number, mean_reciprocal_rank, *_ = summary(ranked)[-1]

@@ -88,6 +88,7 @@ def test_one_tune_is_too_few(bundled):
         cross_validate(bundled[:1])
 
 
+@pytest.mark.slow
 def test_the_reference_scores_beat_the_note(reference):
     summary = summarise(cross_validate(reference, ["parser", "grammarless", "backoff"]), "the file")
     assert summary["systems"]["grammarless"]["f"] >= 83

@@ -45,6 +45,7 @@ EDITS = {
 }
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("edit", EDITS)
 def test_a_comparison_shows_no_change(edit, bundled, grammar):
     found = cross_validate(
@@ -57,6 +58,7 @@ def test_a_comparison_shows_no_change(edit, bundled, grammar):
         assert np.allclose(new.analysis.confidences, old.analysis.confidences, atol=0.05)
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("edit", RENAMINGS)
 @pytest.mark.parametrize("system", ["best", "parser"])
 def test_a_trained_model_does_not_go_by_names(edit, system, bundled):
@@ -73,6 +75,7 @@ def test_a_corpus_is_checked_under_new_names():
         assert not any(check_corpus(either, "blues", renamed))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("new", [PRE + NEVER, RETROGRESSION], ids=["Pre", "retrogression"])
 def test_the_reference_score_holds_under_a_grammar_that_needs_cky(new, reference):
     """A short training keeps this quick, and the comparison is as fair."""

@@ -144,6 +144,7 @@ def test_a_tune_is_found_though_its_form_is_written_twice(tunes):
     assert shared_passages([twice, as_chart("C")], [chart]).tolist() == [[1], [0]]
 
 
+@pytest.mark.slow
 def test_the_trial_of_fitting_leaves_out_each_test_tune(tunes, grammar):
     gold = gold_analyses(tunes[:2], grammar)
     trial = fitting.Trial(gold, [as_chart(transposed(gold[0].chart, 2).chords * 2), as_chart("Cm Db Cm")])

@@ -73,6 +73,7 @@ def test_a_table_has_a_row_for_each_tune(summary):
     assert rows[0][2:4] == [f"{f:.1f}", f"{f - 100:.1f}"]
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(("width", "media"), [(1400, "screen"), (800, "screen"), (360, "screen"), (670, "print")])
 def test_the_verdict_is_on_the_first_screen_and_nothing_is_cut(chromium, page, width, media):
     visit(chromium, page, width, media=media)

@@ -84,6 +84,7 @@ def test_tunes_count_the_same_together_as_alone(model, charts):
         assert together == pytest.approx(sum(parts))
 
 
+@pytest.mark.sample
 @HMMS
 def test_a_few_dozen_charts_lower_the_perplexity_of_others(name, model, charts):
     hmm, held_out = getattr(model, name), charts[1::4]
@@ -99,6 +100,7 @@ def test_a_fit_makes_nothing_impossible(name, model):
     assert isfinite(fitted.perplexity([[f"C{suffix}" for suffix in SUFFIXES.values()], random_chart(0)]))
 
 
+@pytest.mark.sample
 @HMMS
 def test_the_original_is_left_as_it_was_and_shares_nothing(name, charts):
     model = jazzhmm.load_model()
@@ -114,6 +116,7 @@ def test_the_original_is_left_as_it_was_and_shares_nothing(name, charts):
     assert model.tables_of(name) is None
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("order", [1, 2, 3])
 def test_a_fitted_model_analyses_saves_and_loads_alike(order, bundled, charts, tmp_path):
     grammar = jazzhmm.load_grammar()

@@ -47,6 +47,7 @@ def test_the_commonest_move_from_a_minor_seventh_is_up_a_fourth_to_a_dominant(le
     assert moves.min() > 0
 
 
+@pytest.mark.slow
 def test_training_lowers_the_loss(lessons):
     losses = []
     fit_network(lessons, 40, losses.append)
@@ -83,6 +84,7 @@ def test_a_fifth_of_the_pop_songs_is_held_out(tmp_path):
     assert (held_out, training) == (set("05"), set("12346789"))
 
 
+@pytest.mark.slow
 def test_the_command_writes_weights_like_the_packaged_ones(tmp_path, monkeypatch):
     monkeypatch.setattr(command, "load_corpus", lambda name: [])
     (tmp_path / "tune.txt").write_text("Dm7 | G7 | Cmaj7 | A7 | Dm7 | G7 | C6 | C6")

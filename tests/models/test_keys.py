@@ -120,6 +120,7 @@ def test_its_corpus_is_model_labelled_and_has_no_title_twice(corpus):
     assert len({tune.chart.title for tune in corpus}) == len(corpus)
 
 
+@pytest.mark.slow
 def test_its_corpus_has_no_tune_that_anything_is_scored_on(corpus, bundled, reference, gold, data):
     taught = {tune.title for tune in read_labels(data / "classroom" / "taught.labels")}
     charts = [chart for chart in jazzhmm.read(data / "charts" / "ireal" / "jazz1460.txt") if chart.title in taught]

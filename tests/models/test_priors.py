@@ -90,6 +90,7 @@ def odds(grammar, chords, entries, model=None):
     return found[entries] / found[" ".join(["Ton"] * len(best.chords))]
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     ("old", "chords", "entries", "factor"),
     [("and g ends cadential", "G7 Db7 C", "Dom Dom-tritone Ton", 3), ("a ++ b", "D7 G7 C", "Dom Dom Ton", 1 / 9)],
@@ -123,6 +124,7 @@ def test_a_heavier_twin_of_a_combinator_takes_its_place_and_a_lighter_one_change
     assert found == pytest.approx(odds(None, "G7 Db7 C", "Dom Dom-tritone Ton") * np.array([1, 1, 5]))
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     ("new", "chords", "used", "unused"),
     [

@@ -46,6 +46,7 @@ def test_tables_by_hand():
     assert bigram.emissions[0, 0] == pytest.approx(2 / 5 / (len(ALPHABET) - 2))
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("order", [1, 2, 3])
 @pytest.mark.parametrize("cutoff", [0, 2, 1000])
 def test_every_distribution_of_a_trained_model_sums_to_one(bundled, grammar, order, cutoff):

@@ -33,6 +33,7 @@ def weights(model):
     return np.concatenate([table.ravel() for table in model.scorer.tables])
 
 
+@pytest.mark.slow
 def test_the_packaged_model_is_current(model, reference):
     """If not, docs/development.md says how to rebuild it."""
     trained = packaged.build(reference)

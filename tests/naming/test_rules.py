@@ -163,6 +163,7 @@ def test_a_class_can_test_the_bass_and_the_extensions():
         jazzhmm.analyse("C/E | G7 | C", grammar=grammar, pins={0: "Six-four"})
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     ("text", "message"),
     [

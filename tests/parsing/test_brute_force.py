@@ -102,6 +102,7 @@ def test_random_lattices(grammar, bundled):
     assert sum(count > 1 for count in counts) > 40
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     ("chords", "entries"),
     [
@@ -171,6 +172,7 @@ DENSE = [
 ]
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edited_grammar(edit, bundled):
     grammar = EDITS[edit]()

@@ -40,6 +40,7 @@ def test_every_file_is_read_or_says_why_not(data):
             assert not any(isinstance(chart, ChartError) for chart in read_each(path.read_bytes(), path.name))
 
 
+@pytest.mark.slow
 def test_the_standards(data):
     charts = jazzhmm.read(data / "charts/ireal/jazz1460.txt")
     assert len(charts) == 1460

@@ -108,6 +108,7 @@ def unlinked(tune):
                     yield record.role
 
 
+@pytest.mark.slow
 def test_every_resolution_in_real_charts_is_drawn(data, dense):
     charts = jazzhmm.read(data / "charts" / "ireal" / "jazz1460.txt")[::12]
     assert [role for tune in (dense, *map(jazzhmm.analyse, charts)) for role in unlinked(Written.of(tune))] == []

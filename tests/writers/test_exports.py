@@ -112,6 +112,7 @@ def test_exports_read_back_to_the_same_chords(name, dense):
             assert back.durations == pytest.approx(chart.durations, abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["jams", "musicxml"])
 def test_real_charts_read_back(name, data):
     for chart in jazzhmm.read(data / "charts" / "ireal" / "jazz1460.txt")[::25]:

@@ -80,6 +80,7 @@ def test_a_phone_has_two_bars_to_a_row_at_full_size(show, dense):
         assert tiles[0].rect["width"] > 320
 
 
+@pytest.mark.sample
 def test_a_chord_gives_its_role_and_its_scale_and_lights_its_target(show):
     page = show(jazzhmm.analyse("Cmaj7 | Dm7 Db7 | Cmaj7"))
     find(page, ".chord[data-i='2']").click()

@@ -52,6 +52,7 @@ def test_the_search_ranks_and_forgives(show, playlist):
     assert found == {query: titles(*numbers) for query, numbers in SEARCHES.items()}
 
 
+@pytest.mark.sample
 def test_it_is_searched_and_opened_by_keyboard(show, playlist):
     page = show(playlist)
     wait_for(page, *titles(1))

@@ -229,6 +229,7 @@ def test_the_bundled_corpus(bundled):
         assert (found.chords, found.sections) == (tune.chart.chords, tune.chart.sections)
 
 
+@pytest.mark.slow
 def test_real_files(data):
     for path in (data / "charts").rglob("*.*"):
         for tune in sampled_tunes(path):
