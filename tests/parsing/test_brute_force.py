@@ -103,6 +103,7 @@ def test_random_lattices(grammar, bundled):
     assert sum(count > 1 for count in counts) > 40
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     ("chords", "entries"),
     [
@@ -172,6 +173,7 @@ DENSE = [
 ]
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edited_grammar(edit, bundled):
     grammar = EDITS[edit]()
