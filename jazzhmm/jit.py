@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, wraps
 from importlib.util import find_spec
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -20,6 +21,8 @@ FEW_CHORDS = 1000  # so many take less time without numba than loading it does
 
 _interpreting = ContextVar("interpreting", default=False)
 _announce: ContextVar[Callable[[], object] | None] = ContextVar("announce", default=None)
+_unregistered: list[Callable[..., Any]] = []  # the inner functions that numba has yet to be told of
+_registering = Lock()
 
 
 def compiled(function: F) -> F:
@@ -52,12 +55,9 @@ def always_compiled(function: F) -> F:
 
 
 def inner(function: F) -> F:
-    """A loop that only an `always_compiled` one calls, and that is kept on disk as part of it."""
-    if not is_installed("numba"):
-        return function
-    import numba
-
-    return cast(F, numba.njit(function))
+    """A function that compiled loops call. It must stand in their file, as it is kept on disk as part of them."""
+    _unregistered.append(function)
+    return function
 
 
 def is_compiling() -> bool:
@@ -111,6 +111,9 @@ def _run_compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> A
 def _dispatcher(function: Callable[..., Any]) -> Any:
     import numba
 
+    with _registering:
+        while _unregistered:
+            numba.extending.register_jitable(_unregistered.pop())
     options = {"nogil": True, "pipeline_class": _announcing_compiler()}
     try:
         loop = numba.njit(cache=True, **options)(function)

@@ -32,7 +32,7 @@ def parse(
 
         return parse_in_batches(grammar, lattice, options)
 
-    warnings = () if _fits_trellis(grammar, lattice) else grammar.tables.warnings
+    warnings = () if fits_trellis(grammar, lattice) else grammar.tables.warnings
     try:
         chart = fill_chart(grammar, lattice, options)
     except NoParseError as error:
@@ -47,7 +47,7 @@ def parse(
 
 def fill_chart(grammar: Grammar, lattice: Lattice, options: ParserOptions | None = None) -> ParseChart:
     """All the readings of a lattice. It raises `NoParseError` if there are none."""
-    if _fits_trellis(grammar, lattice):
+    if fits_trellis(grammar, lattice):
         return Trellis(grammar, lattice)
 
     from jazzhmm.parsing.cky.forest import Forest
@@ -78,7 +78,7 @@ def search_limits(grammar: Grammar, adaptive: bool) -> list[str]:
     return found
 
 
-def _fits_trellis(grammar: Grammar, lattice: Lattice) -> bool:
+def fits_trellis(grammar: Grammar, lattice: Lattice) -> bool:
     return not grammar.moves.misfits and grammar.moves.unscored.isdisjoint(lattice.combinators)
 
 

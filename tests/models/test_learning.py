@@ -145,7 +145,7 @@ def test_the_model_sees_no_absolute_pitch_and_no_declared_key(bundled):
 
 def changed_templates(first, second, **corrections):
     analyses = jazzhmm.analyse(first), jazzhmm.analyse(second, **corrections)
-    before, after = (TEMPLATES.rows(observe(each.heard, each.keys).facts) for each in analyses)
+    before, after = (TEMPLATES.rows(observe(each.outline, each.keys).facts) for each in analyses)
     return {template for template, differs in zip(TEMPLATES.all, (before != after).any(axis=0), strict=True) if differs}
 
 

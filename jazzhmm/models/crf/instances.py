@@ -18,9 +18,9 @@ from jazzhmm.models.keys.model import KeyModel
 from jazzhmm.models.priors import Priors
 from jazzhmm.music.runs import Outline
 from jazzhmm.parsing.lattice import Lattice, Scores
-from jazzhmm.parsing.parser import fill_chart
+from jazzhmm.parsing.parser import fill_chart, fits_trellis
 from jazzhmm.parsing.results import NoParseError
-from jazzhmm.parsing.trellis.packed import Packed, pack
+from jazzhmm.parsing.trellis.layout import Layout
 
 # The points that a reading earns for agreeing with the annotations, and what each point adds to its log weight.
 _SAME_BASE, _SAME_ENTRY, _SAME_BRACKET = 2.0, 1.0, 2.0
@@ -60,7 +60,7 @@ class Instance(NamedTuple):
     observed: Observed
     rows: Integers  # (chords, templates)
     uses: tuple[SparseCounts, ...]  # of the annotated reading, as in `Scores`
-    trellis: Packed | None  # None if it needs CKY, or there was no room to keep it
+    trellis: Layout | None  # None if it needs CKY, or there was no room to keep it
 
     def add_slopes(self, scores: Scores, slopes: Scores) -> None:
         """The slope by each score is how often it is expected to be used, less how often it should be."""
@@ -104,12 +104,13 @@ def instance(version: Rewritten, recipe: Recipe) -> Instance | None:
     )
 
 
-def _parse(grammar: Grammar, lattice: Lattice, counts: Scores) -> Packed | None:
+def _parse(grammar: Grammar, lattice: Lattice, counts: Scores) -> Layout | None:
     """Add how often each score is expected to be used, and give the trellis if the grammar fits one."""
-    if trellis := pack(grammar, lattice):
-        trellis.add_expectations(lattice.arrays[0], counts)
-    else:
+    if not fits_trellis(grammar, lattice):
         fill_chart(grammar, lattice).add_expectations(counts)
+        return None
+    trellis = Layout.of(grammar, lattice).compact()
+    trellis.add_expectations(lattice.arrays[0], counts)
     return trellis
 
 

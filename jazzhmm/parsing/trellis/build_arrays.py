@@ -4,6 +4,7 @@ Only the numbers of the nodes within a layer differ. A category goes by its *pla
 to the end: there are F of them in a layer, and S in the next.
 """
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +13,11 @@ from numpy.typing import NDArray
 from jazzhmm.arrays import Truths
 from jazzhmm.ccg.moves import MoveArrays
 from jazzhmm.parsing.results import NO_READING, NoParseError
-from jazzhmm.parsing.trellis.build import CLOSES, MOVES, OPENS, PLAIN, Edges, Layers, Layout
+from jazzhmm.parsing.trellis.build import CLOSES, MOVES, OPENS, PLAIN, Edges, Layers, Links
 
 Numbers = NDArray[np.integer[Any]]
 
-_ONLY, _INNER, _OUTER = range(3)  # the rows of a reach, as in `Reach`
+_ONLY, _TOP, _BOTTOM = range(3)  # here each part of a reach has a row
 
 
 class _Layer(NamedTuple):
@@ -29,17 +30,17 @@ class _Layer(NamedTuple):
 
 
 class _Nodes(NamedTuple):
-    """Those of one layer, each with its stack's top target and the one below that."""
+    """Those of one layer, each with its stack's top and bottom target."""
 
     places: Numbers
     tops: Numbers
-    belows: Numbers
+    bottoms: Numbers
 
 
-def lay_out_by_arrays(moves: MoveArrays, layers: Layers) -> Layout:
+def lay_out_by_arrays(moves: MoveArrays, layers: Layers) -> tuple[Links, Edges]:
     found = _find_layers(moves, layers)
-    links = [_link_rows(number, found[number], found[number + 1]) for number in range(len(found) - 1)]
-    stops = np.cumsum([0, *map(len, reversed(links))], dtype=np.int64)[::-1]
+    links = [_link_rows(*neighbours) for neighbours in pairwise(found)]
+    stops = np.cumsum([0, *(rows.shape[1] for rows in reversed(links))], dtype=np.int64)[::-1]
 
     nodes = _Nodes(*np.zeros((3, 1), dtype=np.intp))
     rows, first_node, first_edge = [], [0, 1], [0]
@@ -51,7 +52,7 @@ def lay_out_by_arrays(moves: MoveArrays, layers: Layers) -> Layout:
         first_node.append(first_node[-1] + len(nodes.places))
         first_edge.append(first_edge[-1] + edges.shape[1])
     every_edge = Edges(np.concatenate(rows, axis=1), np.array(first_node), np.array(first_edge))
-    return Layout(np.concatenate(links[::-1]), stops, every_edge)
+    return Links(np.concatenate(links[::-1], axis=1), stops), every_edge
 
 
 def _find_layers(moves: MoveArrays, layers: Layers) -> list[_Layer]:
@@ -81,38 +82,37 @@ def _reach(links: Truths, awaited: Numbers, nests: Truths, following: Numbers) -
     def union(linked: Truths, roots: Numbers) -> Any:
         return np.bitwise_or.reduce(linked * roots, axis=-1)
 
-    only, inner, outer = following
+    only, top, bottom = following
     ending = awaited * links[:, CLOSES].any(axis=1)
-    nested = links[:, OPENS] & nests[:, None] & (inner & awaited[:, None] > 0)
-    around = union(nested, outer)
+    nested = links[:, OPENS] & nests[:, None] & (top & awaited[:, None] > 0)
+    around = union(nested, bottom)
 
     reach: Numbers = union(links[:, PLAIN], following[:, None])
     reach[_ONLY] |= ending | (union(links[:, OPENS], only) & awaited) | around
-    reach[_INNER] |= ending | (awaited * nested.any(axis=1))
-    reach[_OUTER] |= union(links[:, CLOSES], only) | around
-    reach[_INNER:] *= nests
+    reach[_TOP] |= ending | (awaited * nested.any(axis=1))
+    reach[_BOTTOM] |= union(links[:, CLOSES], only) | around
+    reach[_TOP:] *= nests
     return reach
 
 
-def _link_rows(number: int, layer: _Layer, following: _Layer) -> NDArray[np.uint16]:
+def _link_rows(layer: _Layer, following: _Layer) -> Numbers:
     first, move, second = layer.links.nonzero()
-    columns = np.full(len(move), number), layer.categories[first], following.categories[second], move
-    return np.array(columns, dtype=np.uint16).T
+    return np.array([layer.categories[first], following.categories[second], move], dtype=np.intp)
 
 
 def _edges(moves: MoveArrays, layer: _Layer, following: _Layer, nodes: _Nodes) -> tuple[Numbers, _Nodes]:
     """`find_edges` for one layer: its edges, with their nodes and links counted from 0, and the next layer's nodes."""
-    places, tops, belows = nodes
+    places, tops, bottoms = nodes
     targets = layer.targets[places]
     shared = moves.shared[tops, targets]
 
     # Each move that a node may make, and the stack after it.
     allowed = layer.links.any(axis=2).take(places, axis=0)
-    allowed[:, OPENS] &= (belows == 0) & ((tops == 0) | layer.nests[places])
+    allowed[:, OPENS] &= (bottoms == 0) & ((tops == 0) | layer.nests[places])
     allowed[:, CLOSES:] &= (shared > 0)[:, None]
     node, move = allowed.nonzero()
-    new_tops = np.array([tops, targets, belows, shared])[move, node]
-    new_belows = np.array([belows, tops, 0 * belows, belows])[move, node]
+    new_tops = np.array([tops, targets, bottoms, shared])[move, node]
+    new_bottoms = np.array([bottoms, tops, 0 * bottoms, bottoms])[move, node]
 
     # The categories that each of those may lead to. `take` is far quicker than an index at picking rows.
     count, size = len(following.categories), len(moves.shared)
@@ -122,12 +122,12 @@ def _edges(moves: MoveArrays, layer: _Layer, following: _Layer, nodes: _Nodes) -
     joins[0] = True
     bundles = MOVES * places[node] + move
     leads = layer.links.reshape(-1, count).take(bundles, axis=0)
-    leads &= holds.reshape(-1, count).take(size * np.where(new_belows, _INNER, _ONLY) + new_tops, axis=0)
-    leads &= holds[_OUTER].take(new_belows, axis=0)
+    leads &= holds.reshape(-1, count).take(size * np.where(new_bottoms, _TOP, _ONLY) + new_tops, axis=0)
+    leads &= holds[_BOTTOM].take(new_bottoms, axis=0)
     leads &= joins.take(shared[node] * (move == CLOSES), axis=0)
     made, seconds = np.divmod(np.flatnonzero(leads), count)
 
-    codes = (seconds * size + new_tops[made]) * size + new_belows[made]
+    codes = (seconds * size + new_tops[made]) * size + new_bottoms[made]
     distinct, destinations = np.unique(codes, return_inverse=True)
     links = layer.links.cumsum()[bundles[made] * count + seconds] - 1
     edges = np.array([node[made], destinations, links], dtype=np.intp)

@@ -1,118 +1,27 @@
-"""The loops that score the trellis: Viterbi and forward-backward over its edges.
+"""The loops that weigh the trellis's paths: Viterbi and forward-backward over its edges.
 
 Large arrays come from the caller, as numpy asks the system for huge pages and numba does not. Above a loop stands its
-numpy twin, if it has one, which takes a layer or the whole tune at a time.
+numpy twin. Training magnifies rounding errors, so adding in another order moves the weights that are learnt, by about
+a ten-thousandth.
 """
 
 from itertools import pairwise
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from jazzhmm.arrays import Floats, Integers
-from jazzhmm.jit import compiled, compiled_or
-from jazzhmm.parsing.lattice import CLOSING, OPENING, Scores
-from jazzhmm.parsing.trellis.build import (
-    CLOSES,
-    DESTINATION,
-    FIRST,
-    LAYER,
-    LINK,
-    MOVE,
-    OPENS,
-    SECOND,
-    SOURCE,
-    Edges,
-)
+from jazzhmm.jit import compiled, compiled_or, inner
+from jazzhmm.parsing.trellis.build import DESTINATION, LINK, SOURCE, Edges, Rows
 
 
-class Uses(NamedTuple):
-    """What tells which of a lattice's scores each link uses."""
-
-    links: NDArray[np.uint16]  # (links, 4)
-    columns: Integers  # (L + 1,) each lexical category's entry in the lattice, or -1 for the ends of the tune
-    contexts: Integers  # (n - 1,)
-    coordination: int  # the column of `Scores.events` for the combinator that coordinates, or -1
+def _by_layer(edges: Edges) -> list[Rows]:
+    return [edges.rows[:, start:stop] for start, stop in pairwise(edges.first_edge.tolist())]
 
 
-def _score_links_by_arrays(uses: Uses, scores: Scores, link_scores: Floats) -> None:
-    links, columns, contexts, coordination = uses
-    entries, events, pairs, coordinations = scores
-    layer, first, second, move = links.T.astype(np.intp)
-    chord, first, second = layer - 1, columns[first], columns[second]
-    link_scores[:] = np.where(first >= 0, entries[chord, first], 0)
-
-    inside = np.flatnonzero((first >= 0) & (second >= 0))
-    link_scores[inside] += pairs[contexts[chord[inside]], first[inside], second[inside]]
-    opens = np.flatnonzero(move & OPENS)
-    at = chord[opens]
-    link_scores[opens] += events[at, OPENING] + coordinations[contexts[at], first[opens], second[opens]]
-    if coordination >= 0:
-        link_scores[opens] += events[at, coordination]
-    closes = np.flatnonzero(move & CLOSES)
-    link_scores[closes] += events[chord[closes], CLOSING]
-
-
-@compiled_or(_score_links_by_arrays)
-def score_links(uses: Uses, scores: Scores, link_scores: Floats) -> None:
-    """Write each link's score, which includes that of the entry that it leaves."""
-    links, columns, contexts, coordination = uses
-    entries, events, pairs, coordinations = scores
-    for link in range(len(links)):
-        chord = np.int64(links[link, LAYER]) - 1
-        first, second = columns[links[link, FIRST]], columns[links[link, SECOND]]
-        score = 0.0
-        if first >= 0:
-            score = entries[chord, first]
-            if second >= 0:
-                score += pairs[contexts[chord], first, second]
-            if links[link, MOVE] & OPENS:
-                score += events[chord, OPENING] + coordinations[contexts[chord], first, second]
-                if coordination >= 0:
-                    score += events[chord, coordination]
-            if links[link, MOVE] & CLOSES:
-                score += events[chord, CLOSING]
-        link_scores[link] = score
-
-
-@compiled
-def count_uses(uses: Uses, posteriors: Floats, counts: Scores) -> None:
-    """The transpose of `score_links`: add each link's posterior to the count of every score that it uses."""
-    links, columns, contexts, coordination = uses
-    entries, events, pairs, coordinations = counts
-    for link in range(len(links)):
-        chord = np.int64(links[link, LAYER]) - 1
-        first, second = columns[links[link, FIRST]], columns[links[link, SECOND]]
-        if first >= 0:
-            posterior = posteriors[link]
-            entries[chord, first] += posterior
-            if second >= 0:
-                pairs[contexts[chord], first, second] += posterior
-            if links[link, MOVE] & OPENS:
-                events[chord, OPENING] += posterior
-                coordinations[contexts[chord], first, second] += posterior
-                if coordination >= 0:
-                    events[chord, coordination] += posterior
-            if links[link, MOVE] & CLOSES:
-                events[chord, CLOSING] += posterior
-
-
-def _add_marginals_by_arrays(
-    links: NDArray[np.uint16], columns: Integers, posteriors: Floats, marginals: Floats
-) -> None:
-    inside = links[:, LAYER] > 0
-    layer, first, _, move = links[inside].T.astype(np.intp)
-    np.add.at(marginals, (layer - 1, columns[first], move & OPENS), posteriors[inside])
-
-
-@compiled_or(_add_marginals_by_arrays)
-def add_marginals(links: NDArray[np.uint16], columns: Integers, posteriors: Floats, marginals: Floats) -> None:
-    """Add each link's posterior at its chord, its first entry, and whether it opens a conjunct."""
-    for link in range(len(links)):
-        entry = columns[links[link, FIRST]]
-        if entry >= 0:
-            marginals[links[link, LAYER] - 1, entry, links[link, MOVE] & OPENS] += posteriors[link]
+@inner
+def _between(rows: Rows, start: int, stop: int) -> tuple[Rows, Rows, Rows]:
+    """The sources, destinations and links of some edges."""
+    return rows[SOURCE][start:stop], rows[DESTINATION][start:stop], rows[LINK][start:stop]
 
 
 def _viterbi_by_arrays(edges: Edges, link_scores: Floats, best: Floats) -> None:
@@ -122,19 +31,16 @@ def _viterbi_by_arrays(edges: Edges, link_scores: Floats, best: Floats) -> None:
         np.maximum.at(best, sources, link_scores[links] + best[destinations])
 
 
-def _by_layer(edges: Edges) -> list[NDArray[np.integer[Any]]]:
-    return [edges.rows[:, start:stop] for start, stop in pairwise(edges.first_edge.tolist())]
-
-
 @compiled_or(_viterbi_by_arrays)
 def viterbi(edges: Edges, link_scores: Floats, best: Floats) -> None:
     """Write the score of the best way from each node to the end."""
     rows, first_node, first_edge = edges
     best[: first_node[-2]] = -np.inf
     best[first_node[-2] :] = 0.0
-    for edge in range(first_edge[-1] - 1, -1, -1):
-        source = rows[SOURCE, edge]
-        best[source] = max(best[source], link_scores[rows[LINK, edge]] + best[rows[DESTINATION, edge]])
+    for layer in range(len(first_edge) - 2, -1, -1):
+        sources, destinations, links = _between(rows, first_edge[layer], first_edge[layer + 1])
+        for edge in range(len(links)):
+            best[sources[edge]] = max(best[sources[edge]], link_scores[links[edge]] + best[destinations[edge]])
 
 
 @compiled
@@ -183,29 +89,37 @@ def forward_backward(edges: Edges, stops: Integers, weights: Floats, sums: Float
     layers = len(first_edge) - 1
     forward[0], total = 1.0, 0.0
     for layer in range(layers):
-        for edge in range(first_edge[layer], first_edge[layer + 1]):
-            forward[rows[DESTINATION, edge]] += forward[rows[SOURCE, edge]] * weights[rows[LINK, edge]]
+        sources, destinations, links = _between(rows, first_edge[layer], first_edge[layer + 1])
+        for edge in range(len(links)):
+            forward[destinations[edge]] += forward[sources[edge]] * weights[links[edge]]
         reached = forward[first_node[layer + 1] : first_node[layer + 2]]
         scale = reached.sum()
-        reached *= 1 / scale
+        _multiply(reached, 1 / scale)
         total += np.log(scale)
 
     backward[first_node[layers] :] = forward[first_node[layers] :]
     for layer in range(layers - 1, -1, -1):
-        for edge in range(first_edge[layer], first_edge[layer + 1]):
-            source, link = rows[SOURCE, edge], rows[LINK, edge]
-            onward = weights[link] * backward[rows[DESTINATION, edge]]
+        sources, destinations, links = _between(rows, first_edge[layer], first_edge[layer + 1])
+        for edge in range(len(links)):
+            source, link = sources[edge], links[edge]
+            onward = weights[link] * backward[destinations[edge]]
             backward[source] += onward
             posteriors[link] += forward[source] * onward
         shares = posteriors[stops[layer + 1] : stops[layer]]
         scale = 1 / shares.sum()
-        shares *= scale
-        backward[first_node[layer] : first_node[layer + 1]] *= scale
+        _multiply(shares, scale)
+        _multiply(backward[first_node[layer] : first_node[layer + 1]], scale)
     return float(total)
 
 
-def forward_backward_in_logs(edges: Edges, link_scores: Floats, posteriors: Floats) -> float:
-    """As `forward_backward`, but slower, and right for scores of any size. It gives -inf if every path scores that."""
+@inner
+def _multiply(values: Floats, factor: float) -> None:
+    """Quicker than numba's `*=`."""
+    for place in range(len(values)):
+        values[place] *= factor
+
+
+def _forward_backward_in_logs_by_arrays(edges: Edges, link_scores: Floats, log_posteriors: Floats) -> float:
     forward, backward = np.full((2, edges.first_node[-1]), -np.inf)
     forward[0] = backward[edges.first_node[-2] :] = 0.0
     layers = _by_layer(edges)
@@ -213,9 +127,42 @@ def forward_backward_in_logs(edges: Edges, link_scores: Floats, posteriors: Floa
         np.logaddexp.at(forward, destinations, forward[sources] + link_scores[links])
     for sources, destinations, links in reversed(layers):
         np.logaddexp.at(backward, sources, link_scores[links] + backward[destinations])
-    total = float(backward[0])
-    if total > -np.inf:
-        for sources, destinations, links in layers:
-            shares = forward[sources] + link_scores[links] + backward[destinations]
-            np.add.at(posteriors, links, np.exp(shares - np.logaddexp.reduce(shares)))
-    return total
+    if backward[0] > -np.inf:
+        shares = [forward[sources] + link_scores[links] + backward[ends] for sources, ends, links in layers]
+        np.concatenate([each - np.logaddexp.reduce(each) for each in shares], out=log_posteriors)
+    return float(backward[0])
+
+
+@compiled_or(_forward_backward_in_logs_by_arrays)
+def forward_backward_in_logs(edges: Edges, link_scores: Floats, log_posteriors: Floats) -> float:
+    """As `forward_backward`, but for each edge, and in logs. That is slower, but right for scores of any size.
+
+    If every path scores -inf it gives that, and `log_posteriors` mean nothing.
+    """
+    rows, first_node, first_edge = edges
+    forward, backward = np.full(first_node[-1], -np.inf), np.full(first_node[-1], -np.inf)
+    forward[0] = backward[first_node[-2] :] = 0.0
+    sources, destinations, links = _between(rows, 0, first_edge[-1])
+    for edge in range(len(links)):
+        arriving = forward[sources[edge]] + link_scores[links[edge]]
+        forward[destinations[edge]] = _log_add(forward[destinations[edge]], arriving)
+
+    for layer in range(len(first_edge) - 2, -1, -1):
+        sources, destinations, links = _between(rows, first_edge[layer], first_edge[layer + 1])
+        shares, total = log_posteriors[first_edge[layer] : first_edge[layer + 1]], -np.inf
+        for edge in range(len(links)):
+            source, score, onward = sources[edge], link_scores[links[edge]], backward[destinations[edge]]
+            backward[source] = _log_add(backward[source], score + onward)
+            shares[edge] = forward[source] + score + onward
+            total = _log_add(total, shares[edge])
+        shares -= total
+    return float(backward[0])
+
+
+@inner
+def _log_add(first: float, second: float) -> float:
+    """Most terms are too small to change the sum at all."""
+    larger, smaller = max(first, second), min(first, second)
+    if smaller == -np.inf or (smaller < larger - 40 and abs(larger) >= 1):
+        return larger
+    return float(np.logaddexp(first, second))

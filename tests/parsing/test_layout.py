@@ -1,14 +1,14 @@
-"""A packed trellis counts what the trellis does, which is itself checked by brute force."""
+"""A trellis that is laid out once and kept counts what a fresh one does, which is itself checked by brute force."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import ELISION, dense_lattice, edited, random_lattice, scored
+from support import dense_lattice, edited, random_lattice, scored
 
 from jazzhmm.parsing.results import NoParseError
 from jazzhmm.parsing.trellis import Trellis
-from jazzhmm.parsing.trellis.packed import pack
+from jazzhmm.parsing.trellis.layout import Layout
 
 COMMON = "Ton Dom Dom-tritone Dom-Rep Ton-Rep Subdom"
 
@@ -18,11 +18,11 @@ def check(grammar, lattice):
     scores, _ = lattice.arrays
     found, wanted = scores.zeros(), scores.zeros()
     Trellis(grammar, lattice).add_expectations(wanted)
-    packed = pack(grammar, replace(lattice, scores=np.zeros(lattice.scores.shape)))
-    packed.add_expectations(scores, found)
+    layout = Layout.of(grammar, replace(lattice, scores=np.zeros(lattice.scores.shape))).compact()
+    layout.add_expectations(scores, found)
     for ours, theirs in zip(found, wanted, strict=True):
         assert np.allclose(ours, theirs, rtol=1e-9, atol=1e-12)
-    return packed, found
+    return layout, found
 
 
 @pytest.mark.parametrize("scale", [1, 500], ids=["moderate", "huge"])
@@ -35,7 +35,7 @@ def test_it_counts_as_the_trellis_does(scale, grammar, bundled):
             parsed += 1
         except NoParseError:
             with pytest.raises(NoParseError):
-                pack(grammar, lattice)
+                Layout.of(grammar, lattice)
     assert parsed > 20
 
 
@@ -44,17 +44,12 @@ def test_it_counts_a_coordination_that_has_scores(scale):
     grammar = edited("and g ends cadential\n", "and g ends cadential  weight 2\n")
     lattice = dense_lattice(grammar, "Dm7 G7 Em7 A7 Dm7 G7 Dm7 G7 C", COMMON)
     lattice = replace(lattice, scores=scale * lattice.scores, combinators={"coordination": np.linspace(-1, 2, 9)})
-    packed, counts = check(grammar, lattice)
-    assert counts.events[:, packed.coordination].sum() > 0.1
+    layout, counts = check(grammar, lattice)
+    assert counts.events[:, layout.uses.coordination].sum() > 0.1
 
 
 def test_a_long_tune_has_wider_indices(grammar, bundled):
     chords = bundled[0].chart.chords * 40
     lattice = scored(grammar, chords, np.ones((len(chords), len(grammar.entries))), np.random.default_rng(0))
-    packed, _ = check(grammar, lattice)
-    assert packed.links.shape[1] > 2**16
-
-
-def test_a_grammar_that_needs_cky_has_none():
-    grammar = edited(new=ELISION)
-    assert pack(grammar, dense_lattice(grammar, "G7 C", COMMON)) is None
+    layout, _ = check(grammar, lattice)
+    assert layout.uses.links.shape[1] > 2**16
