@@ -15,7 +15,7 @@ from jazzhmm.readers.note_names import LETTERS
 from jazzhmm.readers.symbols import read_chord
 from jazzhmm.readers.text.items import CHORDS, Item
 from jazzhmm.readers.text.lines import Kind, Line, is_sure
-from jazzhmm.readers.text.reading import Reading
+from jazzhmm.readers.text.page_reader import PageReader
 from jazzhmm.readers.text.remarks import instructs
 from jazzhmm.readers.text.syntax import parse_row
 from jazzhmm.readers.text.words import read_words
@@ -39,8 +39,8 @@ class Song:
         self._lines = lines
         self._builder = ChartBuilder(title)
         self._marked = Marked(lines)
-        self._reading = Reading(self._marked.page, self._builder, list(self._marked.chords()))
-        self._rows = self._reading.rows
+        self._reader = PageReader(self._marked.page, self._builder, list(self._marked.chords()))
+        self._rows = self._reader.rows
         self._environments: list[_Environment] = []
         self._choruses: dict[str, tuple[list[Bar], int]] = {}  # with their shifts: by label, and the latest under ""
         self._memories: dict[str, list[str]] = {}
@@ -57,10 +57,10 @@ class Song:
                 if line.items:
                     self._rows.add(line, self._recalled(line))
             except ChartError as error:
-                raise self._reading.placed(error, line) from None
+                raise self._reader.placed(error, line) from None
             if song_line.number in typed:
-                self._reading.read(typed[song_line.number])
-        self._reading.finish()
+                self._reader.read(typed[song_line.number])
+        self._reader.finish()
         if key := self._builder.key:
             self._builder.key = key._replace(tonic=(key.tonic + 7 * self._key_shift) % 12)
         return self._builder.chart()
@@ -81,7 +81,7 @@ class Song:
             self._recall_chorus(directive.label, span)
         elif name in _HEADERS:
             declare(self._builder, _HEADERS[name], value, span)
-            self._reading.habits.key = self._builder.key
+            self._reader.habits.key = self._builder.key
         elif name == "transpose":
             self._transpose(value, span)
         elif name == "title" and self._builder.bars and value != self._builder.title:

@@ -22,7 +22,7 @@ from jazzhmm.music.chart import Chart
 from jazzhmm.readers.builder import ChartBuilder
 from jazzhmm.readers.text.limits import check_limits, is_past_limits
 from jazzhmm.readers.text.page import Page, sort_lines
-from jazzhmm.readers.text.reading import read_page
+from jazzhmm.readers.text.page_reader import read_page
 from jazzhmm.readers.text.syntax import plain_lines
 from jazzhmm.readers.text.tables import divider_of, headings_of, table_lines
 from jazzhmm.readers.text.tables.records import MARKDOWN

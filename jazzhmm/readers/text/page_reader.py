@@ -25,13 +25,13 @@ def read_page(page: Page, builder: ChartBuilder) -> None:
     is_a_stray_word = prose > 1 and len(page.rows) == 1 and page.rows[0].text.strip() in ("A", "E")
     if prose and (not page.rows or is_a_stray_word):
         raise NotAChartError("not a chord chart: it has no rows of chords such as Dm7 G7 | Cmaj7")
-    reading = Reading(page, builder)
+    reader = PageReader(page, builder)
     for line in page.lines:
-        reading.read(line)
-    reading.finish()
+        reader.read(line)
+    reader.finish()
 
 
-class Reading:
+class PageReader:
     """Reads a page a line at a time. `marked` has any chords that the chart has besides those of the page's rows."""
 
     def __init__(self, page: Page, builder: ChartBuilder, marked: Sequence[tuple[Line, Item]] = ()) -> None:
