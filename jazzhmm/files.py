@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
+from glob import glob
 from pathlib import Path
 from typing import IO, BinaryIO
 
@@ -46,6 +47,13 @@ def read_stream(stream: IO[bytes], name: str) -> bytes:
 def read_bytes(path: StrPath) -> bytes:
     with reporting(path, "read"), open(path, "rb") as stream:
         return read_stream(stream, os.fspath(path))
+
+
+def expanded(name: str) -> list[str]:
+    """The files that a name with `~` or wildcards stands for, or else just the name. No shell does this on Windows."""
+    if os.path.lexists(name):
+        return [name]
+    return sorted(glob(os.path.expanduser(name), recursive=True)) or [name]
 
 
 def files_under(folder: str, endings: Container[str], skip: Callable[[JazzError], None] | None = None) -> list[str]:

@@ -72,7 +72,7 @@ def _listener(port: int | None) -> socket.socket:
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
+        reason = str(error.strerror).partition(" (while")[0]  # Python adds the address
         raise JazzError(f"cannot listen on port {port}: {reason}; name another, or 0 for any free one") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a short reply is held back for 40 ms
     return listener

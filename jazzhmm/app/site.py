@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import os
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -94,7 +95,8 @@ def main(folder: Path) -> None:
     except JazzError as error:
         raise click.ClickException(str(error)) from None
     click.echo(f"Built the site in {folder} ({size / 1e6:.1f} MB). To try it, run this and open http://127.0.0.1:8000/")
-    click.echo(f'  python3 -m http.server --bind 127.0.0.1 --directory "{folder}"')
+    python = "py" if sys.platform == "win32" else "python3"
+    click.echo(f'  {python} -m http.server --bind 127.0.0.1 --directory "{folder}"')
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The `jazzhmm` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
-import io
 import sys
 from functools import cache
 from typing import Any
@@ -12,7 +11,7 @@ from jazzhmm.cli.console import UNREADABLE, complain, discard, say
 from jazzhmm.cli.corpus import corpus
 from jazzhmm.cli.evaluate import evaluate
 from jazzhmm.cli.grammar import grammar
-from jazzhmm.cli.process import ending_cleanly, replace_closed_streams
+from jazzhmm.cli.process import ending_cleanly, replace_closed_streams, set_output_encoding
 from jazzhmm.cli.search import search
 from jazzhmm.cli.serve import serve
 from jazzhmm.cli.train import train
@@ -25,7 +24,8 @@ class _Commands(click.Group):
     def main(self, *arguments: Any, **settings: Any) -> Any:
         replace_closed_streams()
         try:
-            return super().main(*arguments, **settings)
+            # On Windows click would expand every argument as a path, and make the typed chord `%%` into `%`.
+            return super().main(*arguments, windows_expand_args=False, **settings)
         except OSError as error:  # as when click cannot write the help
             complain(JazzError(str(error)))
             discard(sys.stdout)
@@ -35,8 +35,7 @@ class _Commands(click.Group):
         return super().get_command(ctx, "analyse" if cmd_name == "analyze" else cmd_name)
 
     def invoke(self, ctx: click.Context) -> None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
+        set_output_encoding()
         try:
             with ending_cleanly(), announcing(cache(_say_compiling)):
                 super().invoke(ctx)

@@ -1,6 +1,5 @@
 """`jazzhmm analyse`"""
 
-import io
 import sys
 from collections.abc import Sequence
 from contextlib import closing
@@ -80,6 +79,8 @@ def analyse(
     format_name = choose_format(format_name, output, FORMATS)
     if show and format_name != "text":
         raise JazzError(f"--show adds to text, not to {format_name}")
+    if pins and not show:
+        show = ("table",)  # a pin fixes the parser's account, which the chart and its numerals do not give
     view = View.of_standard_output(show) if output in (None, "-") else View(show=show)
     display: dict[str, Any] = {"view": view} if format_name == "text" else {}
     if tempo is not None:
@@ -120,8 +121,6 @@ def analyse(
         if output and output != "-":
             omissions = write(chain([first], found), output, format_name, **display)
         else:
-            if format_name != "text" and isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8")  # as these formats declare, whatever the locale
             emit(noting_omissions(parts(chain([first], found), format_name, **display), omissions), None)
     for omission in omissions:
         warn(omission)

@@ -1,5 +1,6 @@
 """Where results, warnings and errors go."""
 
+import errno
 import os
 import sys
 from collections.abc import Collection, Iterable
@@ -13,6 +14,8 @@ from jazzhmm.writers import encoded, format_of
 from jazzhmm.writers.terminal import printable
 
 INCOMPLETE, UNREADABLE = 1, 2  # exit statuses
+
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def say(line: str) -> None:
@@ -66,6 +69,6 @@ def emit(parts: Iterable[str | bytes], output: str | None) -> None:
                 sys.stdout.flush()
             except OSError as error:
                 discard(sys.stdout)
-                if isinstance(error, BrokenPipeError):
+                if error.errno in _CLOSED_PIPE:
                     sys.exit(INCOMPLETE)
                 raise

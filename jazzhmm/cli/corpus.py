@@ -9,6 +9,7 @@ import jazzhmm
 import jazzhmm.cli.flags as flags
 from jazzhmm.cli.console import INCOMPLETE, emit
 from jazzhmm.errors import counted
+from jazzhmm.files import expanded
 from jazzhmm.writers.terminal import printable
 
 
@@ -29,7 +30,8 @@ def check(corpora: Sequence[str], grammar: str | None) -> None:
     from jazzhmm.corpora.validation import check_corpus
 
     loaded = jazzhmm.load_grammar(grammar)
-    texts = [part for name in corpora for part in corpus_texts(name).items()]
+    names = [found for name in corpora for found in expanded(name)]
+    texts = [part for name in names for part in corpus_texts(name).items()]
     results = [result for source, text in texts for result in check_corpus(text, source, loaded)]
     faults = [result.message for result in results if result]
     total = f"{len(results) - len(faults):,} of {counted(len(results), 'tune')} derived under {loaded.source}"

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from jazzhmm.cli.console import INCOMPLETE, UNREADABLE, complain
 from jazzhmm.cli.progress import Progress
 from jazzhmm.errors import ChartError, JazzError
-from jazzhmm.files import read_stream, reporting
+from jazzhmm.files import expanded, read_stream, reporting
 from jazzhmm.readers import sources, tunes_at
-from jazzhmm.readers.formats import find_tunes
+from jazzhmm.readers.formats import LINK, find_tunes
 from jazzhmm.readers.symbols import is_chord
 from jazzhmm.readers.tune import Tune
 
@@ -28,6 +28,7 @@ class Inputs:
         format_name: str | None,
         whole: bool = False,
     ) -> None:
+        names = [found for name in names for found in ([name] if LINK.match(name) else expanded(name))]
         self.status = 0
         self.files: list[str] = []
         self.progress = Progress()

@@ -1,5 +1,6 @@
 """What may befall the command's process: a standard stream that is closed, a signal, or the death of its parent."""
 
+import io
 import os
 import signal
 import sys
@@ -22,6 +23,14 @@ def replace_closed_streams() -> None:
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     if sys.stderr is None:
         sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="backslashreplace")
+
+
+def set_output_encoding() -> None:
+    """A file or a pipe gets UTF-8 with its line endings unchanged, whatever the locale. A terminal keeps its own."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        if not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Analysing a command's tunes: one quickly, or many in order, here or in worker processes."""
 
 import re
+import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -25,6 +26,8 @@ from jazzhmm.writers import Draft, tune_name
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+_MOST_WORKERS = 61 if sys.platform == "win32" else sys.maxsize  # Windows cannot wait on more
 
 
 class _Outcome(NamedTuple):
@@ -105,6 +108,6 @@ def _pin(chart: Chart, pin: str) -> tuple[int, str]:
 def _workers(jobs: int, stack: ExitStack) -> "Executor":
     from concurrent.futures import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(jobs, initializer=start_worker)
+    executor = ProcessPoolExecutor(min(jobs, _MOST_WORKERS), initializer=start_worker)
     stack.callback(executor.shutdown, cancel_futures=True)
     return executor

@@ -1,6 +1,5 @@
 """`jazzhmm search`"""
 
-import io
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -86,8 +85,6 @@ def search(
     if format_name == "text":
         emit(hits_as_text(listing, View() if to_file else View.of_standard_output()), output)
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale
         emit(hits_as_csv(listing, to_file) if format_name == "csv" else hits_as_json_lines(listing), output)
     sys.exit(inputs.status)
 

@@ -1,5 +1,6 @@
 """`jazzhmm serve`"""
 
+import os
 import sys
 import time
 from contextlib import suppress
@@ -27,7 +28,7 @@ def serve(folder: str | None, port: int | None, no_browser: bool) -> None:
 
         from jazzhmm.app.server import serving
 
-        place = Path(folder) if folder else Path.home() / "jazzhmm-charts"
+        place = Path(os.path.expanduser(folder or "~/jazzhmm-charts"))
         with serving(place, port) as address:
             emit([f"{address}\n"], None)
             say(f"jazzhmm: your charts are kept in {printable(str(place.absolute()))}; press Ctrl-C to stop")

@@ -145,7 +145,7 @@ def test_the_default_port_gives_way_and_a_named_one_does_not(tmp_path, monkeypat
         monkeypatch.setattr(server, "DEFAULT_PORT", port)
         result = CliRunner().invoke(main, ["serve", str(tmp_path), "--port", str(port)])
         assert (result.exit_code, result.stdout) == (2, "")
-        assert f"cannot listen on port {port}" in result.stderr
+        assert f"cannot listen on port {port}: Address already in use; name another" in result.stderr
         CliRunner().invoke(main, ["serve", str(tmp_path)])
     CliRunner().invoke(main, ["serve", str(tmp_path)])
     assert [urlsplit(address).port == port for address in opened] == [False, True]

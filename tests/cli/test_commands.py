@@ -221,3 +221,12 @@ def test_help_loads_no_heavy_library():
     loaded = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert b"analyse" in done.stdout
     assert not loaded & {"numpy", "torch", "lark", "numba"}
+
+
+def test_a_pin_shows_the_table_unless_something_else_is_shown():
+    def text(*more):
+        return run("analyse", "--chords", "C7 | F7 | Bb7 | Ebmaj7", "--pin", "1=T", *more).stdout
+
+    assert text() == text("--show", "table")
+    assert "1 C7 tonic" in " ".join(text().split())
+    assert "Entries" not in text("--show", "roles")
