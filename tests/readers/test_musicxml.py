@@ -182,6 +182,13 @@ def test_kinds_and_degrees(kind, more, symbol):
             ],
             "C|D|C|D|E|C|F",
         ),
+        ([C, said("1.") + D + CLOSE, said("2.") + E, F], "C|D|C|E|F"),
+        ([OPEN + C, said("1st ending") + D, E + CLOSE, said("2nd ending") + F], "C|D|E|C|F"),
+        ([C, said("1., 2.") + D + CLOSE, said("3.") + E], "C|D|C|D|C|E"),
+        ([C, said("1.") + D + CLOSE, said("2.") + E + CLOSE, said("3.") + F], "C|D|C|E|C|F"),
+        ([C, said("1.") + D, said("2.") + E], "C|D|E"),
+        ([C, OPEN + said("1.") + D + CLOSE, said("2.") + E], "C|D|D|E"),
+        ([C, said("1") + D + CLOSE, E], "C|D|C|D|E"),
     ],
 )
 def test_timing_and_form(measures, expected, bars):

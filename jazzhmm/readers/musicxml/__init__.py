@@ -43,6 +43,7 @@ def read_score(score: Element, title: str) -> Chart:
     _set_lengths(measures)
     _settle_offsets(measures)
     _settle_counts(measures)
+    _settle_endings(measures)
 
     builder = ChartBuilder(title)
     builder.key, builder.signature = lead.key, lead.signature
@@ -155,6 +156,26 @@ def _settle_counts(measures: list[Measure]) -> None:
             if marks["closes"] == 2:
                 marks["closes"] = times
             times = 0
+
+
+def _settle_endings(measures: list[Measure]) -> None:
+    """Numbers in words are endings where a 1 stands late in a repeat, and the next number just after its end."""
+    latest: Measure | None = None  # where the ending in hand would start
+    numbers: tuple[int, ...] = ()
+    for before, measure in pairwise(measures):
+        own = measure.marks.get("ending_in_words", ())
+        if "closes" in before.marks:
+            follows = latest is not None and own[:1] == (max(numbers) + 1,)
+            if latest and follows:
+                latest.marks.setdefault("ending", numbers)
+                measure.marks.setdefault("ending", own)
+            latest, numbers = measure if follows else None, own
+        elif "opens" in measure.marks or "opens" in before.next_marks:
+            latest = None
+        elif own[:1] == (1,):
+            latest, numbers = measure, own
+    for measure in measures:
+        measure.marks.pop("ending_in_words", None)
 
 
 def _slots(measure: Measure, before: Chord) -> list[Slot]:

@@ -38,7 +38,7 @@ class Measure:
     implicit    the score does not number it
     length      in quarter notes
     simile      it repeats the measure this far back, if it has no chords of its own
-    marks       fields of its `Bar`, and `times` for a count in words
+    marks       fields of its `Bar`, with `times` and `ending_in_words` for a count and an ending that are only text
     next_marks  those that stand at its end but belong to the next bar
     """
 

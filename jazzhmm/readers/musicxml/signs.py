@@ -14,6 +14,7 @@ _SIGNS = {"coda": "𝄌", "segno": "𝄋"}
 # The attributes whose value names a sign, with the mark that keeps the name.
 _NAMES = {"segno": "segno_name", "dalsegno": "jump_name", "coda": "coda_name", "tocoda": "to_coda_name"}
 _NUMBERED_CODA = re.compile(r"(?i)((?:to )?(?:coda|𝄌)) ?(\d|I{1,3})")
+_ENDING = re.compile(r"(?i)(?:\d(?:st|nd|rd|th)?[., &]{0,3}){1,9}(?:ending|time)?")
 
 
 def add_direction(element: Element, marks: dict[str, Any]) -> None:
@@ -55,9 +56,16 @@ def _from_words(element: Element) -> dict[str, Any]:
             texts.append(_SIGNS[child.tag])
     together = " ".join(" ".join(texts).translate(_GLYPHS).split())
     for text in (together, *texts):
-        if found := direction(text) or _numbered_coda(text):
+        if found := direction(text) or _numbered_coda(text) or _ending(text):
             return found
     return {}
+
+
+def _ending(text: str) -> dict[str, Any]:
+    """The numbers in `1.`, `1, 2.` or `2nd ending`. They may yet turn out to be a verse's or a finger's."""
+    if not _ENDING.fullmatch(text.strip()):
+        return {}
+    return {"ending_in_words": tuple(map(int, re.findall(r"\d", text)))}
 
 
 def _numbered_coda(text: str) -> dict[str, Any]:
