@@ -35,6 +35,11 @@ def listed(*chords, **fields):
         ("A\n| C | G7 |\nB\n| F | D7 |\nA", "C|G7|F|D7|C|G7"),
         ("A\n| C |\nA\nB\n| F |\nA B A", "C|C|F|C|F|C"),
         *((AB + back, "C|G7|F|C|G7") for back in ("[A]", "A", "A2: same as A", "A: (same)", "A2 (same)", "Repeat A")),
+        *((form + AB, "C|G7|C|G7|F|C|G7") for form in ("Form: AABA\n", "AABA\n")),
+        ("Form: ABA\n[Intro]\n| D7 |\n" + AB, "D7|C|G7|F|C|G7"),
+        ("Form: AABA\n[A]\n|: C :|\n[B]\n| F |\n[A]", "C|C|F|C|C"),
+        ("[A]\n| C | G7 Fine |\n[A]\n[B]\n| F | D.C. al Fine", "C|G7|C|G7|F|C|G7"),
+        ("[A]\n| Segno C | G7 To Coda |\n[A]\n[B]\n| F | D.S. al Coda\nCoda | E |", "C|G7|C|G7|F|C|G7|E"),
         (AB + "Repeat A x2", "C|G7|F|C|G7|C|G7"),
         ("A1: | C :|\nB: | F |\nA2: same as A1", "C|C|F|C|C"),
         *(
@@ -126,7 +131,7 @@ def test_what_is_clear_is_read(text, expected, bars):
         ("      (Db7)\n| C | G7 | F |", "'Db7' is left out"),
         ("Chords: C F G7\n" + AB, "'C F G7' is left out"),
         (AB + "Then end on Am", "'Am' is left out"),
-        ("Form: AABA\n" + AB, "to play A A B A"),
+        ("Form: AABC\n" + AB, "to play A A B C"),
         ("> | C | G7 |\nHere is what I play\n| F |", "the quoted rows and the others"),
         ("Red Barn: C G7\nSlow Tide: F", "if it starts another tune"),
         ("C G7 F (2 ganger)", "nothing is repeated"),
@@ -202,3 +207,9 @@ def test_whole_words_are_suggested_first():
     wanted = Wanted(["A Train"])
     assert not any(map(wanted.picks, ["Strain", "Trains", "Blue Train", "Take The A Train"]))
     assert "did you mean 'Take The A Train' or 'Blue Train' or" in str(next(wanted.missing()))
+
+
+def test_a_stated_form_is_not_played_over_a_section_that_may_hold_its_own_repeat():
+    chart = as_chart("Form: ABA\n[A]\n" + "| C " * 8 + "\n[B]\n" + "| F " * 8 + "| C " * 8)
+    assert chart.length_in_bars() == 24
+    assert "to play A B A" in chart.warnings[0]

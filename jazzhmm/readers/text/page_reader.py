@@ -18,6 +18,7 @@ from jazzhmm.readers.text.rows import Rows
 from jazzhmm.readers.text.syntax import parse_row
 
 CHORDS_PER_SLIP = 6  # in a chart with fewer, a word that is no chord is an error and not a warning
+_LONGEST_PART = 12  # bars. Under a stated form, a longer section may have its repeat written out already.
 
 
 def read_page(page: Page, builder: ChartBuilder) -> None:
@@ -46,7 +47,7 @@ class PageReader:
         self.rows = Rows(builder, self.habits, tolerant=len(sounds) - slips >= CHORDS_PER_SLIP * max(slips, 1))
         self._layout = Layout(page, builder)
         self._above: Line | None = None
-        self._form: tuple[list[str], Line] | None = None  # one that is stated, and not played
+        self._form: tuple[list[str], Line] | None = None  # one that is stated, and not yet played
 
     def read(self, line: Line) -> None:
         try:
@@ -76,11 +77,20 @@ class PageReader:
     def finish(self) -> None:
         self.rows.finish()
         if self._form and not any(bar.closes or bar.jump for bar in self._builder.bars):
-            letters, line = self._form
-            if 1 < len(self.rows.sections.written) < len(letters):
-                form = " ".join(letters)
-                message = f"the sections are read as written; to play {form}, put only that on a line after them"
-                self._builder.warn(message, line.span())
+            self._follow_form(*self._form)
+
+    def _follow_form(self, letters: list[str], line: Line) -> None:
+        """A stated form is played if it has more sections than are written, and it is plain how they fit it."""
+        if not 1 < len(self.rows.sections.written) < len(letters):
+            return
+        lengths = self.rows.sections.lengths_if_all_in(letters)
+        if lengths and max(lengths) <= _LONGEST_PART:
+            self._play(line, [Item("label", letter, 0, 0) for letter in letters])
+            self.rows.finish()
+        else:
+            form = " ".join(letters)
+            message = f"the sections are read as written; to play {form}, put only that on a line after them"
+            self._builder.warn(message, line.span())
 
     def _row(self, line: Line) -> None:
         if line.label.lower() == "key":
@@ -115,13 +125,16 @@ class PageReader:
                 self._pass_over(line)
 
     def _play_form(self, line: Line) -> None:
-        """Above the sections it only says what the form is. After them it plays them."""
+        """Above the sections it is kept until they have been read. After them it plays them."""
         labels = [item.text for item in line.items]
         self._form = None if self._builder.bars else (labels, line)
         if self._builder.bars:
-            self.rows.finish()
-            self.rows.sections.forget_if_all_in(labels)
-            self.rows.add(line, line.items)
+            self._play(line, line.items)
+
+    def _play(self, line: Line, labels: Sequence[Item]) -> None:
+        self.rows.finish()
+        self.rows.sections.forget_if_all_in([label.text for label in labels])
+        self.rows.add(line, labels)
 
     def _pass_over(self, line: Line) -> None:
         if line.kind == Kind.PROSE and not self._builder.bars:

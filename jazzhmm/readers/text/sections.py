@@ -34,7 +34,7 @@ class Sections:
         if self._name and (bars := self.builder.bars[self._start :]):
             self.written.append(self._name)
             self._names.add(self._name)
-            self._bars[self._name] = bars if _is_self_contained(bars) else []
+            self._bars[self._name] = list(map(_without_signs, bars)) if _is_self_contained(bars) else []
             self._bars.setdefault(_stem(self._name), self._bars[self._name])
         self._name = ""
 
@@ -45,10 +45,16 @@ class Sections:
 
     def forget_if_all_in(self, labels: Sequence[str]) -> None:
         """Take back the bars of sections that a form is about to play, if it has them all and each was written once."""
+        if lengths := self.lengths_if_all_in(labels):
+            del self.builder.bars[-sum(lengths) :]
+
+    def lengths_if_all_in(self, labels: Sequence[str]) -> list[int]:
+        """The bars in each of a form's sections, if they end the chart, each written once, and can be played again."""
         names = list(dict.fromkeys(map(_plain, labels)))
         is_whole = self.written[-len(names) :] == names and len(self._names) == len(self.written)
         if is_whole and all(self._bars[name] for name in names):
-            del self.builder.bars[-sum(len(self._bars[name]) for name in names) :]
+            return [len(self._bars[name]) for name in names]
+        return []
 
     def _replay(self, name: str) -> None:
         builder, bars = self.builder, self._bars.get(name)
@@ -74,8 +80,13 @@ def _stem(name: str) -> str:
     return name.rstrip("0123456789'’′ ")
 
 
+def _without_signs(bar: Bar) -> Bar:
+    """A jump's signs stay where they were written, and are not copied with their section."""
+    return bar._replace(segno=False, to_coda=False, fine=False)
+
+
 def _is_self_contained(bars: list[Bar]) -> bool:
     """Whether bars mean the same wherever they are written."""
     unclosed = sum(bar.opens for bar in bars) > sum(bool(bar.closes) for bar in bars)
-    steers = any(bar.jump or bar.segno or bar.coda or bar.to_coda or bar.fine for bar in bars)
+    steers = any(bar.jump or bar.coda for bar in bars)
     return not (unclosed or steers or bars[0].simile or bars[0].ending)
