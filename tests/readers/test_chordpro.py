@@ -13,7 +13,11 @@ def grid(*rows):
     [
         ("# [D] not this\n[F#m7]la [B7]la [E]la", "F#m7|B7|E"),
         ("[A]la la [D]la", "A|D"),
-        ("{t: X}\n[Verse 1]\n[C]la [*rit.]la [N.C.]la [(G7)] [/] [x2]", "C|N.C.|G7"),
+        ("{t: X}\n[Verse 1]\n[C]la [*rit.]la [N.C.]la [(G7)] [/]", "C|N.C.|G7"),
+        ("{t: X}\n[D]la\n[C]la [G]la [x2]\n[F]la", "D|C|G|C|G|F"),
+        ("{soc}\n[C]la [G]la\n{eoc}\n[F]la\n{c: Repeat chorus}\n[D]la", "C|G|F|C|G|D"),
+        ("{soc}\n[C]la [G]la\n{eoc}\n[F]la\n{c: Repeat chorus x2}", "C|G|F|C|G|C|G"),
+        ("{soc}\n[C]la [G]la\n{eoc}\n[F]la\n{c: Repeat chorus}\n{chorus}", "C|G|F|C|G"),
         ("{soc}\n[C]la [G]la\n{eoc}\n[F]la\n{chorus}", "C|G|F|C|G"),
         ("{soc: One}\n[C]\n{eoc}\n{soc: Two}\n[G]\n{eoc}\n{chorus: One}", "C|G|C"),
         ("{sot}\ne|[C]--0--|\n{eot}\n{define: D base-fret 1}\n[G]la", "G"),
@@ -83,7 +87,7 @@ def test_words_in_brackets_are_warned_of():
     [
         ("{sov-alto}\n[D]a\n{eov}\n[C]a", "line 1, column 1: this section is only for 'alto'"),
         ("{t: X}\n[C]a\n{chorus}", "has no chorus before it"),
-        ("{t: X}\n[C]a [x2]", "'x2' is not a chord"),
+        ("{t: X}\n[C]a [x2] la", "'x2' is not a chord"),
     ],
 )
 def test_what_is_left_out_gets_a_warning(text, warning, bars):

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from jazzhmm.errors import quoted
 from jazzhmm.readers.chordpro.definitions import defined
 from jazzhmm.readers.chordpro.lines import SongLine
-from jazzhmm.readers.directions import direction
+from jazzhmm.readers.directions import TIMES, direction
 from jazzhmm.readers.note_names import SYSTEMS, in_letters
 from jazzhmm.readers.text.chords import is_misspelt
 from jazzhmm.readers.text.items import CHORDS, WORDS, Item, bar_line_at, has
@@ -102,6 +102,8 @@ class Marked:
         for match in _BRACKETS.finditer(text):
             for item in self._in_brackets(text, *match.span(1)):
                 row += [item, bar_line_at(item.end)]
+        if has(row, *CHORDS) and text.rstrip().endswith("]") and re.fullmatch(TIMES, row[-2].text):
+            row[-2:] = [row[-2].as_a("row_count")]
         outside = _BRACKETS.sub(lambda match: " " * len(match[0]), text)
         for match in _HALF_BRACKETED.finditer(outside):
             row.append(Item("guess", f"{quoted(match[0])} lacks a bracket, and is left out", *match.span()))

@@ -13,9 +13,10 @@ from jazzhmm.readers.chordpro.rows import Marked, comment_row
 from jazzhmm.readers.heading import declare
 from jazzhmm.readers.note_names import LETTERS
 from jazzhmm.readers.symbols import read_chord
-from jazzhmm.readers.text.items import CHORDS, Item
+from jazzhmm.readers.text.items import CHORDS, Item, has
 from jazzhmm.readers.text.lines import Kind, Line, is_sure
 from jazzhmm.readers.text.page_reader import PageReader
+from jazzhmm.readers.text.references import with_labels
 from jazzhmm.readers.text.remarks import instructs
 from jazzhmm.readers.text.syntax import parse_row
 from jazzhmm.readers.text.words import read_words
@@ -41,6 +42,7 @@ class Song:
         self._marked = Marked(lines)
         self._reader = PageReader(self._marked.page, self._builder, list(self._marked.chords()))
         self._rows = self._reader.rows
+        self._above_a_chorus = _above_a_chorus(lines)
         self._environments: list[_Environment] = []
         self._choruses: dict[str, tuple[list[Bar], int]] = {}  # with their shifts: by label, and the latest under ""
         self._memories: dict[str, list[str]] = {}
@@ -89,11 +91,15 @@ class Song:
         elif name == "comment" and (items := comment_row(value, start, end)):
             self._rows.add(line, items)
         elif name == "comment":
-            self._check_comment(value, span)
+            self._comment(value, line, span)
 
-    def _check_comment(self, text: str, span: Span) -> None:
+    def _comment(self, text: str, line: Line, span: Span) -> None:
+        """`Repeat chorus` plays that section, unless a directive then does. Other words change nothing."""
         items = read_words(parse_row(text[:200]), LETTERS)
-        if sum(map(is_sure, items)) > 1:
+        if has(reference := with_labels(items), "again"):
+            if line.number not in self._above_a_chorus:
+                self._rows.add(line, reference)
+        elif sum(map(is_sure, items)) > 1:
             self._builder.warn(f"{quoted(text)} is a comment, so its chords are left out", span)
         elif instructs(parse_row(text[:200])):
             self._builder.warn(f"{quoted(text)} is a comment, and repeats nothing", span)
@@ -159,6 +165,11 @@ class Song:
         self._rows.cells.shift = self._shifts[-1]
         if not self._builder.bars:
             self._key_shift = self._shifts[-1]
+
+
+def _above_a_chorus(lines: list[SongLine]) -> set[int]:
+    """The numbers of the lines right above a `{chorus}` or a `{start_of_chorus}`."""
+    return {line.number - 1 for line in lines for each in line.directives if each.name in ("chorus", START + "chorus")}
 
 
 def _shifted(bar: Bar, shift: int) -> Bar:
