@@ -169,6 +169,7 @@ def test_the_sheet_follows_the_grammar_for_as_long_as_it_can_be_read(app):
     assert not app.texts("#edited")
 
 
+@both_homes
 def test_an_edited_grammar_is_in_use_after_a_reload(app):
     edit_grammar(app, 'name mine = on VI seventh\n     is degree borrowed "mine"\nname dominant ', "name dominant ")
     app.reload()
@@ -176,3 +177,12 @@ def test_an_edited_grammar_is_in_use_after_a_reload(app):
     assert app.texts("#edited")
     app.tab("grammar")
     reset_grammar(app)
+
+
+def test_a_kept_grammar_that_cannot_be_read_is_named_after_a_reload(app):
+    edit_grammar(app, "class maj   =  ???", "class maj   =  maj")
+    app.reload()
+    until(lambda: "Your edited grammar cannot be read" in app.notices())
+    app.tab("grammar")
+    reset_grammar(app)
+    assert app.notices() == ""

@@ -2,7 +2,7 @@
 
 import { ask } from "./backend.js";
 import { desk } from "./desk.js";
-import { button, counted, download, latestOnly, messageOf, notify, one, onClick, reported } from "./dom.js";
+import { button, counted, dismiss, download, latestOnly, messageOf, notify, one, onClick, reported } from "./dom.js";
 import { editor } from "./editor.js";
 import { onShow } from "./panels.js";
 import { keepSetting, setting } from "./settings.js";
@@ -37,6 +37,7 @@ const check = latestOnly(async () => {
   status.textContent = isEdited ? verdict(marks, usable) : "This is the grammar that comes with jazzhmm.";
   reset.disabled = !isEdited;
   if (!usable) return;
+  dismiss("unread grammar");
   desk.look({ grammar: isEdited ? text : null });
   one("#edited").hidden = !isEdited;
 });
@@ -71,6 +72,10 @@ const load = latestOnly(async () => {
   stored = kept();
   Object.assign(grammar.area, { value: stored || packaged, readOnly: false });
   await check();
+  if (stored && stored !== packaged && desk.view.grammar === null) {
+    const text = "Your edited grammar cannot be read, so the one that comes with jazzhmm is in use. See Grammar.";
+    notify(text, { topic: "unread grammar", isBad: true });
+  }
 });
 
 export function startGrammar() {
