@@ -48,7 +48,11 @@ class Syntax:
 
     @cached_property
     def new_combinators(self) -> frozenset[str]:
-        """Those that an annotation calls for only where the others do not derive it. `Grammar` knows which."""
+        """Those that an annotation calls for only where the others do not derive it.
+
+        A file by itself has none, as they are new only beside the packaged grammar. `Grammar` makes that comparison,
+        and this is declared here for annotations.py, which cannot import `Grammar`.
+        """
         return frozenset()
 
     @cached_property
