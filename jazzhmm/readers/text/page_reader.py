@@ -81,9 +81,9 @@ class PageReader:
 
     def _follow_form(self, letters: list[str], line: Line) -> None:
         """A stated form is played if it has more sections than are written, and it is plain how they fit it."""
-        if not 1 < len(self.rows.sections.written) < len(letters):
+        lengths = self.rows.sections.lengths_if_all_in(letters)  # which leaves out any introduction
+        if not 1 < len(lengths or self.rows.sections.written) < len(letters):
             return
-        lengths = self.rows.sections.lengths_if_all_in(letters)
         if lengths and max(lengths) <= _LONGEST_PART:
             self._play(line, [Item("label", letter, 0, 0) for letter in letters])
             self.rows.finish()
