@@ -16,11 +16,8 @@ _ADDS = {"ALT": "alt", "AUG": "#5", "PEDAL": "no5"}
 _SYNONYMS = {"b10": "#9", "#2": "#9", "b2": "b9"}
 
 
-def from_marks(marks: list[Token], two_is_sus: bool) -> Kind | None:
-    """The quality and extensions, or None if the marks contradict each other.
-
-    C2 is Cadd2, or Csus2 if `two_is_sus`.
-    """
+def from_marks(marks: list[Token]) -> Kind | None:
+    """The quality and extensions, or None if the marks contradict each other."""
     if not _consistent(marks):
         return None
     types = {mark.type for mark in marks}
@@ -32,7 +29,7 @@ def from_marks(marks: list[Token], two_is_sus: bool) -> Kind | None:
     elif "DIM" in types and seventh == "7" and "7" in stacked and ("7" in added or "MAJOR_SEVENTH" in types):
         seventh = "bb7"  # Cdim7(maj7) has both sevenths
         tones.add("maj7")
-    return from_triad(_triad(marks, types, stacked, tones, two_is_sus), seventh, tones)
+    return from_triad(_triad(marks, types, stacked, tones), seventh, tones)
 
 
 def _consistent(marks: list[Token]) -> bool:
@@ -57,14 +54,13 @@ def _seventh(types: set[str], stacked: list[str], added: list[str]) -> str:
     return ""
 
 
-def _triad(marks: list[Token], types: set[str], stacked: list[str], tones: set[str], two_is_sus: bool) -> str:
+def _triad(marks: list[Token], types: set[str], stacked: list[str], tones: set[str]) -> str:
     minor = "MINOR" in types
     if types & {"DIM", "HALFDIM"} or (minor and "b5" in tones):
         return "dim"
     if "SUS" in types or any(mark.lower().startswith("phryg") for mark in marks):
         return "sus"
-    is_sus2 = stacked == ["2"] and (two_is_sus or "no3" in tones)
-    if (is_sus2 or "4" in marks) and not minor and not types & _MAJOR:  # C4 and C7/4
+    if (stacked == ["2"] or "4" in marks) and not minor and not types & _MAJOR:  # C2, C4 and C7/4
         return "sus"
     bare_fifth = stacked == ["5"] and types.isdisjoint(_EXCLUSIVE) and tones.isdisjoint(("b5", "#5"))
     if bare_fifth or "no3" in tones or "PEDAL" in types:

@@ -116,7 +116,7 @@ def _parse(text: str, rule: str) -> _Parts | None:
     bass = ""
     if marks and marks[-1].type.endswith("BASS"):
         bass = marks.pop().removeprefix("/")
-    kind = from_harte(marks, ":" in text) if rule == "harte" else from_marks(marks, two_is_sus=rule == "ireal")
+    kind = from_harte(marks, ":" in text) if rule == "harte" else from_marks(marks)
     return None if kind is None else _Parts(root, kind, bass)
 
 

@@ -59,7 +59,6 @@ def test_what_is_no_chord_is_refused(symbol):
         ("german", "B7", "Bb7"),
         ("ireal", "E-7", "Em7"),
         ("ireal", "C-5", "Cm"),
-        ("ireal", "C2", "Csus2"),
         ("ireal", "Bbh9", "Bbm9b5"),
         ("ireal", "n", "N.C."),
         ("humdrum", "E-7", "Eb7"),
@@ -74,12 +73,6 @@ def test_what_is_no_chord_is_refused(symbol):
 def test_other_dialects_are_respelt_as_typed(dialect, written, symbol):
     chord = read_chord(written, dialect)
     assert (chord, chord.written) == (read_chord(symbol), written)
-
-
-@pytest.mark.parametrize(("typed", "meant"), [("A2", "Aadd2"), ("A2/C#", "Aadd2/C#"), ("A2(no3)", "Asus2(no3)")])
-def test_a_typed_2_keeps_the_third(typed, meant):
-    found, expected = read_chord(typed), read_chord(meant)
-    assert (found.quality, found.extensions, found.bass) == (expected.quality, expected.extensions, expected.bass)
 
 
 def test_a_near_miss_gets_a_suggestion():
@@ -112,6 +105,5 @@ def test_spellings_from_public_charts(data):
             row["symbol"], row["dialect"] if row["dialect"] in ("ireal", "harte", "humdrum") else "typed"
         )
         expected = [int(row[name]) if row[name] else None for name in ("root", "bass")]
-        quality = "maj" if (row["dialect"], row["symbol"]) == ("text", "E2") else row["quality"]  # it allows either
-        assert [chord.root, chord.bass, chord.quality] == [*expected, quality], row["symbol"]
+        assert [chord.root, chord.bass, chord.quality] == [*expected, row["quality"]], row["symbol"]
         assert read_chord(chord.symbol) == chord
