@@ -256,7 +256,8 @@ def test_like_ranks_every_tune_and_follows_additions():
 
 def test_search_needs_only_what_a_browser_has():
     script = """if True:
-        import sys
+        import sys, numpy
+        sys.platform = "emscripten"
         sys.modules.update(dict.fromkeys(["rapidfuzz", "numba", "pomegranate", "torch", "scipy", "platformdirs"]))
         import jazzhmm
         library = jazzhmm.Library(jazzhmm.analyse("Dm7 Db7 | Cmaj7"))
