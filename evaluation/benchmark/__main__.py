@@ -18,7 +18,7 @@ def main(only: str | None, playlist: str | None, heads: str | None, corpus: str,
     """Print the speed targets and the cost of each part as Markdown tables. It takes about half an hour."""
     with TemporaryDirectory() as folder:
         if only in (None, "targets"):
-            print_table(targets.rows(playlist, Path(folder)))
+            print_table(targets.rows(playlist, corpus, Path(folder)))
         if only in (None, "scaling"):
             for table in (scaling.rows, scaling.song_rows, scaling.jobs_rows):
                 print_table(table(Path(folder)))
