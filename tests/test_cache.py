@@ -89,6 +89,19 @@ def test_the_records_longest_unused_go_first(shelf, folder):
     assert [shelf.load(key) for key in keys] == [RECORD, None, RECORD]
 
 
+def test_what_a_killed_run_left_half_written_is_removed_in_its_turn(shelf, folder, monkeypatch):
+    with monkeypatch.context() as killed:
+        killed.setattr(os, "replace", lambda *_: None)
+        killed.setattr(Path, "unlink", lambda *_, **__: None)
+        shelf.save(KEY, RECORD)
+    (left,) = folder.iterdir()
+    os.utime(left, (0, 0))
+    for name in "ab":
+        shelf.save(digest(name), RECORD)
+    shelf.trim()
+    assert (left.exists(), len(list(folder.iterdir()))) == (False, 2)
+
+
 def test_the_digest_follows_code_and_distrusts_what_was_edited_after_loading(tmp_path, monkeypatch):
     source = tmp_path / "some_package" / "__init__.py"
     source.parent.mkdir()

@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from lark import Lark, Token
+from support import edited
 
 import jazzhmm
 from jazzhmm.cache import kept
@@ -33,6 +35,14 @@ def test_a_command_says_the_same_from_cold_from_the_cache_from_a_damaged_one_and
     assert run(next(iter(records)), *COMMAND).stdout == cold  # a file, where a folder should be
 
 
+def test_commands_that_fill_the_cache_at_once_say_the_same_and_leave_it_sound(tmp_path):
+    with ThreadPoolExecutor(2) as executor:
+        first, second = executor.map(lambda _: run(tmp_path, *COMMAND), range(2))
+    assert first.stdout == second.stdout == run(tmp_path, *COMMAND).stdout
+    assert first.stderr == second.stderr == ""
+    assert {path.suffix for path in (tmp_path / "compiled").iterdir()} == {".gz"}
+
+
 def test_a_short_command_loads_no_compiler_and_no_other_format(tmp_path):
     lines = run(tmp_path, "-X", "importtime", *COMMAND[:4], "Dm7 G7 | C").stderr.splitlines()
     loaded = {line.rpartition("|")[2].strip() for line in lines}
@@ -45,6 +55,14 @@ def test_what_is_kept_is_worked_out_once_for_the_same_sources(tmp_path, monkeypa
     answers = iter([{1: ("a", None)}, "second"])
     found = [kept(lambda: next(answers), *sources) for sources in (("a", "b"), ("a", "b"), ("ab", ""))]
     assert found == [{1: ("a", None)}, {1: ("a", None)}, "second"]
+
+
+def test_what_is_kept_is_bounded(tmp_path, monkeypatch):
+    monkeypatch.setenv("JAZZHMM_CACHE", str(tmp_path))
+    monkeypatch.setattr("jazzhmm.cache._KEPT_BYTES", 2 * 4096)
+    for source in "abcd":
+        kept(source.upper, source)
+    assert len(list((tmp_path / "compiled").iterdir())) == 2
 
 
 def test_a_parser_follows_its_file_and_its_patterns(tmp_path):
@@ -74,3 +92,10 @@ def test_a_grammar_less_an_entry_does_not_get_the_moves_of_its_whole_file(whole_
     for each in (whole, less) if whole_first else (less, whole):
         assert len(each.moves.last) == len(each.lexical.owners)
     assert all(map(np.array_equal, less.moves.arrays, grammar.moves.arrays))
+
+
+def test_an_entry_that_keeps_its_name_but_changes_its_category_gets_new_moves(tmp_path, monkeypatch):
+    monkeypatch.setenv("JAZZHMM_CACHE", str(tmp_path))
+    tonic = edited(new='entry Far on maj "far" #IV:T : [#IV]\n')
+    subdominant = edited(new='entry Far on maj "far" I:S /c V:D : λx. rightonto(x)\n')
+    assert not all(map(np.array_equal, tonic.moves.arrays, subdominant.moves.arrays))

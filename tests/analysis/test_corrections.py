@@ -70,6 +70,11 @@ def test_a_key_that_no_chord_is_left_in_gives_way():
     assert jazzhmm.analyse("Dm7 G7 | Cmaj7", corrections="1-2=Am").explanation.key == Key(9, MINOR)
 
 
+def test_the_key_that_takes_its_place_lasts_longest_and_need_not_have_most_chords():
+    chords = "Cmaj7 | Am7 | Dm7 G7 Em7 A7"
+    assert jazzhmm.analyse(chords, corrections=["1-2=G", "3=F"]).explanation.key == Key(7)
+
+
 @pytest.mark.parametrize("system", ["best", "backoff", "grammarless"])
 def test_an_analysis_keeps_its_corrections(system):
     first = jazzhmm.analyse(TUNE, system, corrections=["3-5=F", "6=VII7"]).to_dict()

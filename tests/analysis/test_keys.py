@@ -93,6 +93,11 @@ def test_a_tune_that_opens_in_one_key_and_closes_in_another_has_a_second():
     assert jazzhmm.analyse("Cmaj7 | Dm7 G7 | Cmaj7").to_dict()["second_key"] is None
 
 
+def test_a_tune_that_only_opens_in_the_relative_minor_names_that_as_its_second_key():
+    explanation = jazzhmm.analyse("Am7 | Dm7 | G7 | Cmaj7 | Fmaj7 | Bm7b5 E7 | Am7 | Dm7 G7 | Cmaj7").explanation
+    assert (explanation.key, explanation.second_key) == (Key(0), Key(9, MINOR))
+
+
 def test_the_keys_of_the_treebank(data):
     found = keys(read_treebank(data / "treebank" / "treebank_half.json"), jazzhmm.analyse)
     assert found["keys right"] >= 89

@@ -145,3 +145,29 @@ def test_a_doubtful_chord_says_what_else_it_may_be(bundled):
         shown = record.key, record.numeral, record.device
         assert record.others
         assert all((other.key, other.numeral, other.device) != shown for other in record.others)
+
+
+def test_a_pivot_may_be_borrowed_from_the_parallel_minor():
+    analysis = jazzhmm.analyse("Cmaj7 | G7 | Cmaj7 | Abmaj7 | Bbm7 Eb7 | Abmaj7", corrections=["1-3=C", "4-6=Ab"])
+    pivots = [(record.bar, record.numeral, str(record.pivot)) for record in analysis.chords if record.pivot]
+    assert pivots == [(4, "Imaj7", "bVImaj7 in C major (borrowed)")]
+
+
+def test_a_turnaround_takes_only_the_last_four_bars_of_a_longer_cadence():
+    chords = "Cmaj7 | Fmaj7 | Cmaj7 | Cmaj7 | F#m7b5 | B7 | Em7 | A7 | Dm7 | G7"
+    assert column(chords, "turnaround") == [False] * 6 + [True] * 4
+
+
+@pytest.mark.parametrize(
+    ("bridge", "device"),
+    [("D7 | % | G7 | % | C7 | % | F7 | %", "extended-dominant"), ("D7 | G7 | C7 | F7", "secondary-dominant")],
+)
+def test_the_five_of_five_is_one_of_a_chain_only_if_it_is_held_for_two_bars(bridge, device):
+    records = jazzhmm.analyse(f"Bb6 | {bridge} | Bb6", key="Bb").chords
+    assert {(record.numeral, record.device) for record in records if record.chord.symbol == "C7"} == {("V7/V", device)}
+
+
+def test_a_modal_chord_takes_its_scale_from_the_nearer_of_two_neighbours_that_disagree():
+    aeolian, dorian = "Dm7 | Bbmaj7 | Dm7 | Bbmaj7", "Dm7 | Em7 | Dm7 | Em7"
+    assert column(f"{aeolian} | {dorian}", "scale")[2::4] == ["D Aeolian", "D Dorian"]
+    assert column(f"{dorian} | {aeolian}", "scale")[2::4] == ["D Dorian", "D Aeolian"]

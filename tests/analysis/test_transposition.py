@@ -16,6 +16,8 @@ from jazzhmm.readers.symbols import chord_or_none, read_chord
         ("C | E7/G# | Am7 F/G | C/E", "E", "E G#7/C C#m7 A/B E/G#"),
         ("C | E7/G# | Am7 F/G | C/E", "+3", "Eb G7/B Cm7 Ab/Bb Eb/G"),
         ("Dm7 G7 | Cmaj7 | Fmaj7", "Gb", "Abm7 Db7 Gbmaj7 Cbmaj7"),
+        ("Dm7 G7 | Cmaj7", 6, "Abm7 Db7 Gbmaj7"),
+        ("Dm7b5 G7 | Cm", 3, "Fm7b5 Bb7 Ebm"),
         ("Dm7 G7 | Cmaj7 | Fmaj7", "F#", "G#m7 C#7 F#maj7 Bmaj7"),
         ("Cmaj7 | % | Bbm7 Eb7 | Abmaj7 | Dm7 G7 | C", 1, "Dbmaj7 Dbmaj7 Bm7 E7 Amaj7 Ebm7 Ab7 Db"),
         ("Dø G7alt | C-Δ7 | N.C.", "Fm", "Gø C7alt F-Δ7 N.C."),

@@ -103,6 +103,12 @@ def test_the_digest_follows_each_part_of_the_package(name, monkeypatch):
     assert cache.package_digest.__wrapped__() != before
 
 
+def test_the_digest_follows_numpy(monkeypatch):
+    before = cache.package_digest()
+    monkeypatch.setattr("numpy.__version__", "9")
+    assert cache.package_digest.__wrapped__() != before
+
+
 @pytest.mark.parametrize(
     "damage",
     [

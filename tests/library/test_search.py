@@ -117,6 +117,17 @@ def test_a_chord_that_stands_for_nothing_is_no_substitute():
     assert found("C | Dm7 E7 | C | Dm7 G7 | F | C", "ii V I", substitutes=True) == []
 
 
+def test_a_flat_seven_that_is_no_backdoor_is_no_substitute():
+    assert found("C | Fm7 Bb7 | C | F | C", "ii V", substitutes=True) == [(1, 3)]
+    assert found("C | Fm7 Bb7 | Ebmaj7 | F | C", "ii V", corrections="1-5=C", substitutes=True) == []
+
+
+def test_a_sixth_is_a_chord_of_its_own_where_a_tension_is_not():
+    assert found("C | Cmaj7 | C6 | Dm7 | G7", "C C6") == [(0, 3)]
+    assert found("G7 | C6 | Dm7", "C C6") == []
+    assert found("C | Dm7 | G7b9", "G7 G7b9") == [(2, 3)]
+
+
 def test_a_held_device_counts_once_and_has_all_its_bars():
     chart = {"chords": [{"symbol": s, "duration": d} for s, d in [("C", 6), ("Db7", 2), ("Db9", 8), ("C", 8)]]}
     library = Library(jazzhmm.analyse(json.dumps(chart), key="C"))

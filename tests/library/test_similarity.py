@@ -162,3 +162,8 @@ def test_a_long_chart_is_compared_by_its_first_bars():
     long = replace(tune, chords=tune.chords * times, durations=tune.durations * times)
     assert Similarity([tune, long]).scores(long).tolist() == [1, 1]
     assert corresponding(long, long).passages == (((1, MAX_COMPARED_BARS), (1, MAX_COMPARED_BARS)),)
+
+
+def test_bars_that_come_four_times_count_twice_as_much_as_a_bridge_that_comes_once():
+    skeleton, _ = skeletons(as_chart("Cmaj7 Am7 | Dm7 G7 | " * 4 + "Bbm7 Eb7 | Abmaj7"))
+    assert skeleton.weights[:8].sum() == pytest.approx(2 * skeleton.weights[8:].sum())

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib.resources import files
 from itertools import product
 
@@ -74,6 +75,21 @@ def test_a_passage_that_comes_again_in_the_same_surroundings_has_the_same_chance
     keys = model.keys.find(as_chart(f"{passage} A7 Dm7 G7 {passage} Eb7 Abmaj7 G7"))
     assert np.array_equal(keys.chances[3:6], keys.chances[15:18])
     assert not np.array_equal(keys.chances[8], keys.chances[20])
+
+
+@pytest.mark.parametrize("factor", [0.5, 2])
+def test_a_tune_in_double_or_half_time_has_the_same_chances(factor, model):
+    chart = as_chart("Cmaj7 | % | Bbm7 Eb7 | Abmaj7 | Dm7 G7 | C6")
+    scaled = replace(chart, durations=tuple(factor * beats for beats in chart.durations))
+    assert np.array_equal(model.keys.find(scaled).chances, model.keys.find(chart).chances)
+
+
+def test_chords_that_come_again_are_another_chorus_only_if_their_lengths_do_too(model):
+    chorus = "Cmaj7 | Bbm7 Eb7 | Abmaj7 | Dm7 G7"
+    once, twice = (model.keys.find(as_chart(text)) for text in (chorus, f"{chorus} | {chorus}"))
+    assert np.array_equal(twice.chances[list(twice.rows)], once.chances[list(once.rows * 2)])
+    varied = model.keys.find(as_chart(f"{chorus} | Cmaj7 | Bbm7 | Eb7 | Abmaj7 | Dm7 | G7"))
+    assert not np.allclose(*np.split(varied.chances[list(varied.rows)], 2))
 
 
 def test_sections_are_evidence(model):

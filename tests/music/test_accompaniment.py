@@ -140,3 +140,10 @@ def test_a_long_chord_costs_a_few_notes_a_beat_and_too_long_a_tune_is_refused():
     assert len(accompany(Chart((chord,), (6400,), beats_per_bar=64))) < 3 * 6400
     with pytest.raises(ChartError, match="limit of 100,000 beats"):
         accompany(Chart((chord,) * 60, (99_000,) * 60, beats_per_bar=64))
+
+
+@pytest.mark.parametrize("root", NOTE_NAMES)
+def test_the_bass_keeps_to_its_chord_before_a_silence(root):
+    chart = as_chart(f"C | {root}7 | N.C. | F")
+    played = {(note.pitch - pitch_class(root)) % 12 for note in by_chord(chart, "bass")[1]}
+    assert played <= {0, 4, 7, 10}
