@@ -3,12 +3,14 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from jazzhmm.evaluation.benchmark import midi, parts, scaling, targets
+from jazzhmm.evaluation.benchmark import midi, parts, scaling, search, targets
 from jazzhmm.evaluation.markdown import print_table
+
+_TABLES = "targets", "scaling", "parts", "search", "midi", "app"
 
 
 @click.command()
-@click.option("--only", type=click.Choice(["targets", "scaling", "parts", "midi", "app"]), help="Print just these.")
+@click.option("--only", type=click.Choice(_TABLES), help="Print just these.")
 @click.option("--playlist", metavar="FILE", help="Real tunes for the targets, in place of spliced ones.")
 @click.option("--heads", metavar="FOLDER", help="Real MIDI files to time, beside generated ones.")
 @click.option("--corpus", default="bundled", show_default=True, help="For training and cross-validation.")
@@ -24,6 +26,8 @@ def main(only: str | None, playlist: str | None, heads: str | None, corpus: str,
                 print_table(table(Path(folder)))
         if only in (None, "parts"):
             print_table(parts.rows(tunes, chords, corpus, Path(folder)))
+        if only in (None, "search"):
+            print_table(search.rows(Path(folder)))
         if only in (None, "midi"):
             print_table(midi.rows(heads))
         if only in (None, "app"):
