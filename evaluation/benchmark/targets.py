@@ -30,8 +30,8 @@ def _peak(chart: Chart) -> int:
 def _against_pomegranate(charts: Sequence[Chart], system: str) -> tuple[float, float]:
     """The CPU time for a tune of a whole analysis, and of `predict_proba` alone.
 
-    Each tune is timed once, a share of them at a time, and the share with the median ratio is given. So no analysis is
-    of a tune that the process has seen, and the first share, which loads everything, does not count.
+    Each tune is timed once, a share of them at a time, and the share with the median ratio is given. So the system
+    never meets a tune twice, and the first share, which loads everything, does not count.
     """
     tagger, costs = jazzhmm.load_model().supertagger, []
     for first in range(_SHARES):
