@@ -43,7 +43,8 @@ def _resolution(
 ) -> Resolution:
     """Only chords that lead on in their turn can delay a resolution, and a tritone substitute stands for its V.
 
-    A dominant that is played again, as in a repeated II-V, resolves where the later one does.
+    A dominant that is played again, as in a repeated II-V, resolves where the later one does. One that turns into a
+    major seventh chord on its own root has lost its pull.
     """
     harmony, following = harmonies[place], (place + 1) % len(harmonies)
     if harmonies[following].bass == awaited != harmony.bass:
@@ -51,6 +52,8 @@ def _resolution(
 
     other = harmony.onward
     interrupted = _is_dominant(harmony) and not _is_dominant(harmonies[other - 1])  # as D7 is by Dm7
+    if interrupted and harmonies[other - 1].chord.quality == "maj7":
+        return Resolution(awaited)
     for between in range(_PATIENCE + 1):
         found = harmonies[other]
         stands_in = names[other].numeral.head == SUBSTITUTE and (found.root + 6) % 12 == awaited

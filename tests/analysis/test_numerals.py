@@ -171,3 +171,14 @@ def test_a_modal_chord_takes_its_scale_from_the_nearer_of_two_neighbours_that_di
     aeolian, dorian = "Dm7 | Bbmaj7 | Dm7 | Bbmaj7", "Dm7 | Em7 | Dm7 | Em7"
     assert column(f"{aeolian} | {dorian}", "scale")[2::4] == ["D Aeolian", "D Dorian"]
     assert column(f"{dorian} | {aeolian}", "scale")[2::4] == ["D Dorian", "D Aeolian"]
+
+
+def test_the_diminished_chord_in_bar_six_of_a_blues_is_not_doubted():
+    record = jazzhmm.analyse("C7 | F7 | C7 | % | F7 | F#dim7 | C7 | A7 | Dm7 | G7 | C7").chords[5]
+    assert (record.numeral, record.device, record.doubtful) == ("#IVdim7", "passing-diminished", False)
+
+
+def test_a_seventh_that_turns_into_a_major_seventh_resolves_nowhere():
+    chords = "Fmaj7 | Gb7 | Gbmaj7 | B7 | Gm7 C7 | Fmaj7"
+    record = jazzhmm.analyse(chords, corrections="1-6=F").chords[1]
+    assert (record.numeral, record.target) == ("subV7", None)
