@@ -125,7 +125,16 @@ def declare_from_prose(builder: ChartBuilder, line: str, is_title: bool = False)
     if len(line) > 5 and named_key(line):
         declare(builder, "key", line)
         return True
+    if not is_title and (listed := _listed_key(line)):
+        declare(builder, "key", listed)
     return False
+
+
+def _listed_key(line: str) -> str:
+    """The one key among the parts of a line such as `Gm, medium swing`. A bare letter is none."""
+    parts = re.split(r"[,;·•]| [-–—] ", line)
+    keys = [name for name in map(named_key, parts) if len(name) > 1 and name[0].isupper()]
+    return keys[0] if len(keys) == 1 else ""
 
 
 def hinted_key(line: str) -> Key | None:

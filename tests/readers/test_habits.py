@@ -37,11 +37,13 @@ def listed(*chords, **fields):
         *((AB + back, "C|G7|F|C|G7") for back in ("[A]", "A", "A2: same as A", "A: (same)", "A2 (same)", "Repeat A")),
         *((form + AB, "C|G7|C|G7|F|C|G7") for form in ("Form: AABA\n", "AABA\n")),
         ("Form: ABA\n[Intro]\n| D7 |\n" + AB, "D7|C|G7|F|C|G7"),
-        ("Form: AABA\n[A]\n|: C :|\n[B]\n| F |\n[A]", "C|C|F|C|C"),
+        ("[Chorus]\n|: C :|\n[Verse]\n| F |\n[Chorus]", "C|C|F|C|C"),
+        ("[A]\n| G7 |: C :|\n[B]\n| F |\n[A]", "G7|C|C|F|G7|C|C"),
+        ("[A]\n|: C :|\n[B]\n| F |\nA B A", "C|C|F|C|C"),
         ("[A]\n| C | G7 Fine |\n[A]\n[B]\n| F | D.C. al Fine", "C|G7|C|G7|F|C|G7"),
         ("[A]\n| Segno C | G7 To Coda |\n[A]\n[B]\n| F | D.S. al Coda\nCoda | E |", "C|G7|C|G7|F|C|G7|E"),
         (AB + "Repeat A x2", "C|G7|F|C|G7|C|G7"),
-        ("A1: | C :|\nB: | F |\nA2: same as A1", "C|C|F|C|C"),
+        ("Verse 1: | C :|\nBridge: | F |\nVerse 2: same as Verse 1", "C|C|F|C|C"),
         *(
             (f"[Chorus]\nC G\nla la\n[Verse]\nF\nla la\n{back}", "C|G|F|C|G")
             for back in ("[Chorus]", "Repeat Chorus", "(repeat chorus)")
@@ -104,6 +106,20 @@ def listed(*chords, **fields):
 def test_what_is_clear_is_read(text, expected, bars):
     chart = as_chart(text)
     assert (bars(chart), chart.warnings) == (expected, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Form: AABA\n[A]\n|: C :|\n[B]\n| F |\n[A]", "C|C|F|C"),
+        ("A1: | C :|\nB: | F |\nA2: same as A1", "C|C|F|C"),
+        ("[A] |: C |1. G7 :|2. C7 ||\n[B] | F |\n[A]", "C|G7|C|C7|F|C|G7"),
+    ],
+)
+def test_the_last_a_comes_once_where_the_first_two_are_a_repeat(text, expected, bars):
+    chart = as_chart(text)
+    assert bars(chart) == expected
+    assert ["played only once" in warning for warning in chart.warnings] == [True]
 
 
 @pytest.mark.parametrize(

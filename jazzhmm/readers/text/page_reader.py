@@ -138,7 +138,7 @@ class PageReader:
 
     def _pass_over(self, line: Line) -> None:
         if line.kind == Kind.PROSE and not self._builder.bars:
-            self._take_key(line.text)
+            self._take_key(line.text, is_title=line.text.split() == self._builder.title.split())
         if not self._take_length(line) and (message := warning_for(line, self._page, self._above)):
             self._builder.warn(message, line.span())
 

@@ -12,6 +12,7 @@ _BESIDE_A_NAME = ("section", "letter", "part", "parte", "teil", "last", "final",
 class Sections:
     """A label with no chords of its own plays the last section of that name again.
 
+    A lettered section that is all one repeat, as the first two As of an AABA tune often are, then comes only once.
     `written` has the name of each section so far.
     """
 
@@ -23,6 +24,7 @@ class Sections:
         self._name = ""
         self._span: Span | None = None
         self._start = 0
+        self._follows_a_form = False
 
     def open(self, label: str, span: Span | None = None) -> None:
         self.builder.next_marks["section"] = label
@@ -45,6 +47,7 @@ class Sections:
 
     def forget_if_all_in(self, labels: Sequence[str]) -> None:
         """Take back the bars of sections that a form is about to play, if it has them all and each was written once."""
+        self._follows_a_form = True
         if lengths := self.lengths_if_all_in(labels):
             del self.builder.bars[-sum(lengths) :]
 
@@ -59,6 +62,9 @@ class Sections:
     def _replay(self, name: str) -> None:
         builder, bars = self.builder, self._bars.get(name)
         if bars:
+            if len(_stem(name)) == 1 and not self._follows_a_form and _is_all_one_repeat(bars):
+                bars = _first_time_through(bars)
+                builder.warn(f"{quoted(name.upper())} is played only once here, without its repeat", self._span)
             first = bars[0]
             if any(bar.closes for bar in bars) and not any(bar.opens for bar in bars):
                 first = first._replace(opens=True)
@@ -83,6 +89,18 @@ def _stem(name: str) -> str:
 def _without_signs(bar: Bar) -> Bar:
     """A jump's signs stay where they were written, and are not copied with their section."""
     return bar._replace(segno=False, to_coda=False, fine=False)
+
+
+def _is_all_one_repeat(bars: list[Bar]) -> bool:
+    if any(bar.opens for bar in bars[1:]) or not any(bar.closes for bar in bars):
+        return False
+    return bool(bars[-1].closes) or any(bar.ending for bar in bars)
+
+
+def _first_time_through(bars: list[Bar]) -> list[Bar]:
+    """With its first ending, which leads back to the top as the end of a chorus does."""
+    last = next(place for place, bar in enumerate(bars) if bar.closes)
+    return [bar._replace(opens=False, ending=(), closes=0) for bar in bars[: last + 1]]
 
 
 def _is_self_contained(bars: list[Bar]) -> bool:
