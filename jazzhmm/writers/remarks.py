@@ -47,9 +47,14 @@ def scale_in_full(record: ChordAnalysis) -> str:
 
 
 def key_names(analysis: Analysis) -> str:
-    """The tune's key, and any second one."""
-    explanation = analysis.explanation
-    return explanation.key_name + (f", or else {explanation.second_key_name}" if explanation.second_key else "")
+    """The tune's key, any second one, and the chart's own if that has been overruled."""
+    explanation, declared = analysis.explanation, analysis.chart.key
+    names = explanation.key_name
+    if explanation.second_key:
+        names += f", or else {explanation.second_key_name}"
+    if declared and declared != explanation.key:
+        names += f" (the chart says {explanation.spell(declared.tonic, declared)} {declared.mode})"
+    return names
 
 
 def differences(best: Analysis, other: Analysis) -> Iterator[int]:

@@ -47,3 +47,11 @@ def test_another_reading_differs_on_the_same_chords():
 def test_a_keys_short_name_is_spelt_as_the_tune_is():
     analysis = jazzhmm.analyse("Gbmaj7 | Abm7 Db7 | Gbmaj7")
     assert [short_key_name(analysis, key) for key in (Key(6), Key(7, MINOR))] == ["Gb", "Gm"]
+
+
+def test_a_chart_whose_own_key_is_overruled_says_so():
+    chords = "Cm7 | F7 | Bbmaj7 | Ebmaj7 | Cm7 | F7 | Bbmaj7"
+    overruled, agreed = (jazzhmm.analyse(f"Key: {key}\n{chords}") for key in ("E", "Bb"))
+    assert "Key: Bb major (the chart says E major)" in jazzhmm.render(overruled, "text")
+    assert "B♭ major (the chart says E major)" in article(overruled)
+    assert "the chart says" not in jazzhmm.render(agreed, "text") + article(agreed)

@@ -1,7 +1,7 @@
 """The derivation as a tree on its side: a row for each held chord, and each combinator between two rows.
 
-A tune is mostly one long branch, so a combinator stands in the same column as one of its parts where it can.
-The tree then stays narrow however deep it is.
+In a short tune each combinator stands to the right of both its parts. A longer one is mostly one long branch, so there
+a combinator stands in the same column as one of its parts where it can. The tree then stays narrow however deep it is.
 """
 
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ def draw_tree(analysis: Analysis) -> Iterator[Tile]:
     derivation = analysis.derivation  # which is built each time that it is asked for
     if not derivation:
         return
-    leaves, joints = _placed(derivation)
+    leaves, joints = _placed(derivation, is_short=len(analysis.runs.starts) <= _ROWS)
     columns = max([joint.node.column for joint in joints], default=1)
     column_width = min(_WIDEST_COLUMN, _TREE_WIDTH / columns)
 
@@ -82,7 +82,7 @@ def draw_tree(analysis: Analysis) -> Iterator[Tile]:
         yield Tile(lines + nodes[tile], rows * _ROW)
 
 
-def _placed(derivation: Sign) -> tuple[list[Sign], list[_Joint]]:
+def _placed(derivation: Sign, is_short: bool) -> tuple[list[Sign], list[_Joint]]:
     """The leaves in order, and the combinators from the chords up."""
     leaves: list[Sign] = []
     joints = []
@@ -95,7 +95,7 @@ def _placed(derivation: Sign) -> tuple[list[Sign], list[_Joint]]:
             continue
         lower, lower_rows = pending.pop()
         upper, upper_rows = pending.pop()
-        column = _column(upper, lower)
+        column = max(upper.column, lower.column) + 1 if is_short else _column(upper, lower)
         node = _Node(_ROW * upper_rows[-1] + _JOINT_Y, column, upper.column == column, lower.column == column)
         rows = range(upper_rows.start, lower_rows.stop)
         joints.append(_Joint(sign, rows, node, upper, lower))
