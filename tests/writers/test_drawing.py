@@ -159,6 +159,14 @@ def test_every_played_chord_is_in_each_drawing_once(dense):
         assert sorted(int(n) for found in elements(tiles, style) for n in found.get("data-i", "").split()) == expected
 
 
+def test_a_quotation_mark_stays_inside_a_chords_spoken_label():
+    chart = jazzhmm.analyse("G7 | C").chart
+    quoted = replace(chart.chords[0], symbol='G7 "turn"')
+    tune = written(replace(chart, chords=(quoted, chart.chords[1]), form=None))
+    first, _ = elements([tile for row in draw_sheet(tune, focusable=True) for tile in row], "chord")
+    assert first.get("aria-label") == 'G7 "turn" V7, in C major, bar 1'
+
+
 def test_points_bear_their_notes_names(dense):
     for point in elements(draw_path(dense, focusable=True), "point"):
         for index in map(int, point.get("data-i", "").split()):

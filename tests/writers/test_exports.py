@@ -239,6 +239,12 @@ def test_musicxml_prints_each_tone_once(symbol, text, printed, hidden):
     assert (harmony.find("kind").get("text"), degrees["yes"], degrees["no"]) == (text, printed, hidden)
 
 
+def test_musicxml_numbers_a_pickup_0_but_counts_a_later_short_bar():
+    analysis = jazzhmm.analyse("| G7 (1 beat) <pickup> | C | F (2 beats) <short bar> | G7 | C |")
+    score = ElementTree.fromstring(jazzhmm.render(analysis, "musicxml"))
+    assert [measure.get("number") for measure in score.iter("measure")] == ["0", "1", "2", "3", "4"]
+
+
 def test_music21_reads_chords_numerals_and_key(dense):
     import music21
 

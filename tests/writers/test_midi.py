@@ -91,6 +91,11 @@ def test_a_bar_with_half_a_beat():
     assert signatures(read_back(chart)) == [(0, "4/4"), (4, "7/8"), (7.5, "4/4")]
 
 
+def test_the_file_lasts_to_the_end_of_its_last_bar():
+    chart = replace(as_chart("G7 | C"), durations=(4, 1), form=None)
+    assert [time for time, _ in events(read_back(chart), 0, "end_of_track")] == [8]
+
+
 def test_a_beat_that_midi_cannot_name_is_a_quarter_note():
     assert signatures(read_back("Time: 3/5\nC | F")) == [(0, "3/4")]
 

@@ -76,6 +76,12 @@ def test_the_written_form_is_kept():
     assert typed(as_chart(DEMO)).split() == DEMO.split()
 
 
+def test_a_jump_with_no_sign_to_go_back_to_is_written_as_from_the_top():
+    chart = as_chart("C Fine | G7 D.S. al Fine")
+    assert "D.C. al Fine" in typed(chart)
+    assert back(chart).form.order == (0, 1, 0)
+
+
 def test_bars_stand_in_columns_and_a_later_ending_under_the_first():
     assert typed(as_chart("|: C | Am7 D7 |1. Dm7 | G7 :|2. G7b9 | C6 ||")).splitlines()[2:] == [
         "|: C | Am7 D7 |1. Dm7  | G7 :|",
