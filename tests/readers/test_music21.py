@@ -83,6 +83,12 @@ def test_a_score_its_part_and_its_flat_stream(waltz, bars):
         assert (chart.title, chart.composer, chart.beats_per_bar) == ("Waltz", "Trad.", 3)
 
 
+def test_a_repeat_is_played_as_often_as_it_says(bars):
+    vamp = measure("Dm7", "G7")
+    vamp.rightBarline = bar.Repeat("end", times=3)
+    assert bars(as_chart(part(vamp, measure("C")))) == "Dm7 G7@3|Dm7 G7@3|Dm7 G7@3|C"
+
+
 def test_a_score_at_sounding_pitch_is_not_moved_again(waltz):
     waltz.atSoundingPitch = False
     assert as_chart(waltz.toSoundingPitch()).chords == as_chart(waltz).chords

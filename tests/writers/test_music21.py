@@ -1,7 +1,7 @@
 """Numerals in music21's own notation, and on the user's own score."""
 
 import pytest
-from music21 import bar, converter, instrument, note, roman, stream
+from music21 import bar, converter, instrument, meter, note, roman, stream
 from music21.harmony import ChordSymbol
 
 import jazzhmm
@@ -38,6 +38,7 @@ def assert_reads_back(key, numeral, quality, inversion=0, extensions=()):
         ("Ebmaj7 | C7 | Fm7 | E7 | Eb6", "Eb", "E-", "I7 V7/ii ii7 bII7[b7] I[add6]"),
         ("C | Gm7 C7 | F | F#dim7 | C/G | G7sus4 | C", "C", "C", "I ii7/IV V7/IV IV #ivo7 I64 V7[no3][add4] I"),
         ("Bbm | Gbmaj7 | Cm7b5 | F7/A | Bbm(maj7)", "Bbm", "b-", "i VI7 iiø7 V65 i7[#7]"),
+        ("Am | B7 | E7 | Am", "Am", "a", "i V7/V V7 i"),
     ],
 )
 def test_figures(chords, key, name, figures):
@@ -130,6 +131,25 @@ def test_passes_that_differ_give_each_reading():
     annotated = jazzhmm.annotate_score(score, jazzhmm.analyse(score, corrections=["1-2=C", "3-4=G", "5=C"]))
     assert texts(annotated, KEY) == [(1, 0, "C major | G major"), (3, 0, "C major")]
     assert texts(annotated, NUMERAL)[0] == (1, 0, "I | IV")
+
+
+def test_a_key_is_named_again_where_a_repeat_comes_back_to_it():
+    score = score_of("C | F | D7 | G")
+    score.parts[0].measure(2).leftBarline = bar.Repeat("start")
+    score.parts[0].measure(4).rightBarline = bar.Repeat("end")
+    analysis = jazzhmm.analyse(score, corrections=["1-2=C", "3-4=G", "5=C", "6-7=G"])
+    keys = texts(jazzhmm.annotate_score(score, analysis), KEY)
+    assert keys == [(1, 0, "C major"), (2, 0, "C major"), (3, 0, "G major")]
+
+
+def test_each_numeral_stays_under_its_chord_in_an_overfull_measure():
+    score = score_of("C | Dm7 | C")
+    score.parts[0].measure(1).insert(0, meter.TimeSignature("4/4"))
+    overfull = score.parts[0].measure(2)
+    overfull.append(note.Note("E4", type="half"))
+    overfull.insert(3, ChordSymbol("G7"))
+    score.parts[0].measure(3).offset = 10
+    assert texts(jazzhmm.annotate_score(score), NUMERAL)[1:3] == [(2, 0, "IIm7"), (2, 3, "V7")]
 
 
 def test_the_texts_go_to_the_part_with_the_chords():
