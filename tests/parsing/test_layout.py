@@ -48,6 +48,14 @@ def test_it_counts_a_coordination_that_has_scores(scale):
     assert counts.events[:, layout.uses.coordination].sum() > 0.1
 
 
+def test_raising_every_score_alike_changes_no_probability(grammar, both_twins):
+    """Scores this large are summed in logs."""
+    lattice = dense_lattice(grammar, "Dm7 G7 Em7 A7 Dm7 G7 Dm7 G7 C", COMMON)
+    moderate, raised = Trellis(grammar, lattice), Trellis(grammar, replace(lattice, scores=lattice.scores + 100))
+    assert raised.total - 100 * len(lattice.chords) == pytest.approx(moderate.total, abs=1e-9)
+    assert np.allclose(raised.marginals(), moderate.marginals(), atol=1e-9)
+
+
 def test_a_long_tune_has_wider_indices(grammar, bundled):
     chords = bundled[0].chart.chords * 40
     lattice = scored(grammar, chords, np.ones((len(chords), len(grammar.entries))), np.random.default_rng(0))
