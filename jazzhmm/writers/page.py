@@ -7,7 +7,7 @@ page's script unpacks it when it is opened.
 import gzip
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -21,11 +21,12 @@ from jazzhmm.writers.templates import asset, template
 
 _UNPACKED = 8  # tunes that can be read without scripts
 _COMPRESSION = 6  # of gzip's 9 levels
+_PIECE = 30_000  # letters: a long article is passed on in pieces, so that no step copies the whole of it
 _NOT_SEARCHED = ("diatonic", "other")  # among the devices
 
 
 class _Tune(NamedTuple):
-    """All that the page keeps of an analysis. A `packed` article is gzip in base 64."""
+    """All that the page keeps of an analysis."""
 
     title: str
     key_name: str
@@ -33,7 +34,19 @@ class _Tune(NamedTuple):
     devices: str
     article: str
     number: int = 0
-    packed: bool = False
+
+    def pieces(self) -> Iterator[Markup]:
+        """The article, with its number put in."""
+        for start in range(0, len(self.article), _PIECE):
+            yield Markup(self.article[start : start + _PIECE].replace(UNNUMBERED, str(self.number)))
+
+    @property
+    def is_packed(self) -> bool:
+        return self.number > _UNPACKED
+
+    def packed(self) -> Markup:
+        """The article as gzip, in base 64."""
+        return Markup(b64encode(gzip.compress("".join(self.pieces()).encode(), _COMPRESSION, mtime=0)).decode())
 
 
 def draft_page(analysis: Analysis, worksheet: bool = False) -> _Tune:
@@ -49,7 +62,7 @@ def draft_worksheet(analysis: Analysis) -> _Tune:
 
 def write_page(drafts: Iterable[_Tune]) -> Iterator[str]:
     """The page in parts. Anything but exactly one tune is a playlist, which has an index."""
-    tunes = map(_numbered, drafts, count(1))
+    tunes = (tune._replace(number=number) for number, tune in enumerate(drafts, 1))
     unpacked = list(islice(tunes, _UNPACKED))
     yield from template("page.html").generate(
         is_playlist=len(unpacked) != 1,
@@ -59,13 +72,6 @@ def write_page(drafts: Iterable[_Tune]) -> Iterator[str]:
         asset=asset,
         version=__version__,
     )
-
-
-def _numbered(tune: _Tune, number: int) -> _Tune:
-    html, packed = tune.article.replace(UNNUMBERED, str(number)), number > _UNPACKED
-    if packed:
-        html = b64encode(gzip.compress(html.encode(), _COMPRESSION, mtime=0)).decode()
-    return tune._replace(article=Markup(html), number=number, packed=packed)
 
 
 def _devices(analysis: Analysis) -> str:

@@ -40,7 +40,7 @@ def _read(name: str) -> str:
 
 
 def _shown(value: object) -> object:
-    if isinstance(value, str) and not value.isprintable() and not isinstance(value, Markup):
+    if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable():
         return spelt_out(value)
     return value
 
