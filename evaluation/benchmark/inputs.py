@@ -56,7 +56,9 @@ def spliced(count: int, length: int, seed: int = 0) -> list[Chart]:
 
 
 def _two_to_a_bar(chords: Sequence[Chord], seed: int) -> Chart:
-    return Chart(tuple(chords), (2,) * len(chords), f"Tune {seed}")
+    """A spliced passage takes the place of the first few chords, so that no two tunes are the same."""
+    opening = spliced(1, _PASSAGE, seed)[0].chords
+    return Chart((*opening, *chords[_PASSAGE:]), (2,) * len(chords), f"Tune {seed}")
 
 
 def dominants(length: int, seed: int = 0) -> Chart:

@@ -1,11 +1,13 @@
 """How costs grow: with a tune's length, with a file's other tunes, and with the number of processes.
 
 No part is given the same input twice, so that no cache of whole tunes flatters it. The garbage collector is left on.
+Its full passes, over every object in the process, are counted apart: a user's program makes them, but the command
+collects too seldom to reach one.
 """
 
 import gc
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -21,13 +23,14 @@ from jazzhmm.readers import as_chart
 from jazzhmm.writers import FORMATS, encoded
 from jazzhmm.writers.terminal import SHOWN, View
 
-GROWTH, TARGET = 10, 12
-# Each column's shape of tune, and the chords in its shorter tunes.
-COLUMNS = (("spliced", 100), *((shape, 1000) for shape in inputs.SHAPES), ("spliced", 2000))
+GROWTH = 10
+# Each column's chords in the shorter tunes, and its shapes of tune, of which the worst is given.
+COLUMNS = {100: ("spliced",), 1000: tuple(inputs.SHAPES), 2000: ("spliced",)}
 
-_RUNS = 3
+_RUNS = 5
 _LONGEST_MIDI = 5000  # chords: a MIDI file may last an hour and hold 1 MB
 _LONGEST_SCORE = 5000  # chords: music21 takes a millisecond to make each
+_FULL_PASS = 2  # the collector's oldest generation
 _TEMPO = 200
 _TUNES = 1460  # in a playlist
 
@@ -42,13 +45,30 @@ class Parts(NamedTuple):
     longest: int = MAX_CHORDS
 
 
+class Measure(NamedTuple):
+    """A CPU time, or a ratio of two: without the collector's full passes, and with them."""
+
+    own: float
+    whole: float
+
+    def __str__(self) -> str:
+        return f"{self.own:.1f} ({self.whole:.1f})"
+
+
 def rows(folder: Path) -> Iterator[Sequence[str]]:
     """The cost of ten times the chords, for each reader and writer. Files are written in `folder`."""
-    yield "part", *(f"{shape}, {chords:,} to {GROWTH * chords:,}" for shape, chords in COLUMNS), "target"
+    yield "part", *(f"{chords:,} to {GROWTH * chords:,}" for chords in COLUMNS)
     for parts in all_parts(folder):
-        columns = [growth(parts, shape, min(chords, parts.longest // GROWTH)) for shape, chords in COLUMNS]
+        columns = [
+            [growth(parts, shape, min(chords, parts.longest // GROWTH)) for shape in shapes]
+            for chords, shapes in COLUMNS.items()
+        ]
         for name in parts.works:
-            yield name, *(f"{column[name]:.1f}" for column in columns), str(TARGET)
+            yield name, *(str(_summary(max, [found[name] for found in column])) for column in columns)
+
+
+def _summary(pick: Callable[[Iterable[float]], float], measures: Sequence[Measure]) -> Measure:
+    return Measure(pick(measure.own for measure in measures), pick(measure.whole for measure in measures))
 
 
 def all_parts(folder: Path) -> Iterator[Parts]:
@@ -71,7 +91,7 @@ def all_parts(folder: Path) -> Iterator[Parts]:
     yield Parts(inputs.music21_part, {f"read music21, to {_LONGEST_SCORE:,} at most": as_chart}, _LONGEST_SCORE)
 
 
-def growth(parts: Parts, shape: str, chords: int, runs: int = _RUNS) -> dict[str, float]:
+def growth(parts: Parts, shape: str, chords: int, runs: int = _RUNS) -> dict[str, Measure]:
     """How many times as much CPU time each part takes on a tune of ten times the chords: the median of a few runs.
 
     Each run times one long tune against ten short ones. Both sides then take about as long, and so have about the
@@ -84,20 +104,32 @@ def growth(parts: Parts, shape: str, chords: int, runs: int = _RUNS) -> dict[str
     first = fresh(chords)
     for work in parts.works.values():
         work(first)  # which imports what it needs
-    ratios: dict[str, list[float]] = {name: [] for name in parts.works}
+    ratios: dict[str, list[Measure]] = {name: [] for name in parts.works}
     for _ in range(runs):
         short, long = [fresh(chords) for _ in range(GROWTH)], [fresh(GROWTH * chords)]
         for name, work in parts.works.items():
-            ratios[name].append(GROWTH * _cpu_time(work, long) / _cpu_time(work, short))
-    return {name: median(found) for name, found in ratios.items()}
+            one, ten = _cpu_time(work, long), _cpu_time(work, short)
+            ratios[name].append(Measure(GROWTH * one.own / ten.own, GROWTH * one.whole / ten.whole))
+    return {name: _summary(median, found) for name, found in ratios.items()}
 
 
-def _cpu_time(work: Callable[[Any], object], items: list[Any]) -> float:
+def _cpu_time(work: Callable[[Any], object], items: list[Any]) -> Measure:
+    marks: list[float] = []  # the start and end of each full pass
+
+    def mark(_phase: str, info: dict[str, int]) -> None:
+        if info["generation"] == _FULL_PASS:
+            marks.append(time.process_time())
+
     gc.collect()  # or what is left from making the inputs would be charged to whichever side came first
-    start = time.process_time()
-    for item in items:
-        work(item)
-    return time.process_time() - start
+    gc.callbacks.append(mark)
+    try:
+        start = time.process_time()
+        for item in items:
+            work(item)
+        whole = time.process_time() - start
+    finally:
+        gc.callbacks.remove(mark)
+    return Measure(whole - (sum(marks[1::2]) - sum(marks[::2])), whole)
 
 
 def _saved(folder: Path, ending: str, spell: Callable[[Chart], str | bytes], chart: Chart) -> Path:
