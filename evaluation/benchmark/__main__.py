@@ -17,7 +17,7 @@ _TABLES = "targets", "scaling", "parts", "search", "midi", "app"
 @click.option("--tunes", default=200, show_default=True, help="The length of each part's playlist.")
 @click.option("--chords", default=10_000, show_default=True, help="The length of each part's long tune.")
 def main(only: str | None, playlist: str | None, heads: str | None, corpus: str, tunes: int, chords: int) -> None:
-    """Print the speed targets and the cost of each part as Markdown tables. It takes about half an hour."""
+    """Print the speed targets and the cost of each part as Markdown tables. It takes over an hour."""
     with TemporaryDirectory() as folder:
         if only in (None, "targets"):
             print_table(targets.rows(playlist, corpus, Path(folder)))
