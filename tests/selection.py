@@ -7,7 +7,6 @@ others are slow.
 import pytest
 
 COSTLY_FIXTURES = {"app", "chromium", "site"}
-LEFT_OUT = pytest.StashKey[int]()
 
 
 def pytest_addoption(parser):
@@ -22,12 +21,11 @@ def pytest_collection_modifyitems(config, items):
     slow = [item for item in items if item.get_closest_marker("slow")]
     items[:] = [item for item in items if not item.get_closest_marker("slow")]
     config.hook.pytest_deselected(items=slow)
-    config.stash[LEFT_OUT] = len(slow)
 
 
 def pytest_terminal_summary(config, terminalreporter):
-    if count := config.stash.get(LEFT_OUT, 0):
-        terminalreporter.write_line(f"Slow tests left out: {count}. `./run test --all` runs them too.", yellow=True)
+    if is_quick_run(config):
+        terminalreporter.write_line("The slow tests were left out. `./run test --all` runs them too.", yellow=True)
 
 
 def mark_slow(items):

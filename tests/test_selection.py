@@ -45,4 +45,4 @@ def test_what_a_run_takes(pytester, arguments, expected):
     pytester.makepyfile(test_some=TESTS)
     result = pytester.runpytest_inprocess("-rp", *arguments, plugins=[selection])
     assert {line.partition("::test_")[2] for line in result.outlines if line.startswith("PASSED")} == expected
-    assert ("Slow tests left out: 3." in result.stdout.str()) == (expected == QUICK)
+    assert ("The slow tests were left out." in result.stdout.str()) == (expected == QUICK)

@@ -24,6 +24,7 @@ def run(cache, *arguments):
     return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True, check=True)
 
 
+@pytest.mark.slow
 def test_a_command_says_the_same_from_cold_from_the_cache_from_a_damaged_one_and_with_none(tmp_path):
     cold = run(tmp_path, *COMMAND).stdout
     records = {path: path.read_bytes() for path in (tmp_path / "compiled").iterdir()}

@@ -128,6 +128,7 @@ def test_an_annotated_first_conjunct_starts_where_it_can():
     assert heads(tune("F C7 C7 F", "Pre Dom (Dom) Ton").derive(edited(new=PRE))) == {0: 1, 1: 3, 2: 3, 3: None}
 
 
+@pytest.mark.slow
 def test_a_new_combinator_changes_no_derivation_that_does_without_it(grammar, bundled):
     eager = edited(new='combinator eager "" U-W : a  Y / Z : f --- +E U / Z : λx. a ++ f(now(x))')
     assert gold_analyses(bundled[:10], eager) == gold_analyses(bundled[:10], grammar)

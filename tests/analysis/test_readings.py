@@ -81,6 +81,7 @@ def test_real_tunes_read_the_same_without_numba(bundled):
             assert found.confidences == pytest.approx(wanted.confidences)
 
 
+@pytest.mark.slow
 def test_best_does_not_import_torch():
     code = "import sys, jazzhmm; jazzhmm.analyse('Dm7 G7 C').to_dict(); print('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "False\n"

@@ -238,7 +238,6 @@ class TestTheWorker:
         assert kinds[:2] == ["ready", "id"]
         assert kinds.count("ready") == 1
 
-    @pytest.mark.sample
     def test_it_answers_every_request(self, worker):
         work = {"text": TUNE, "key": "Eb"}
         questions = {

@@ -163,6 +163,7 @@ def many(bundled):
         return [jazzhmm.analyse(chart) for chart in jazzhmm.read("many.jsonl")]
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("format_name", FORMATS)
 def test_jobs_change_no_byte(format_name, many):
     def written(name):
@@ -203,6 +204,7 @@ def test_evaluate_works_offline_and_says_which_scores_these_are():
     assert "2011" not in text
 
 
+@pytest.mark.slow
 def test_an_edit_to_the_grammar_changes_the_evaluation():
     Path("plain.ccg").write_text(without("coordination"), encoding="utf-8")
     before, after = (

@@ -48,6 +48,7 @@ def test_corpora_may_be_named_by_wildcards():
     assert "1 of 1 tune derived" in CliRunner().invoke(main, ["corpus", "check", "*.tunes"]).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "word"),
     [

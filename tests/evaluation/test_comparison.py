@@ -39,6 +39,7 @@ def test_pairing_shows_a_small_steady_gain_among_tunes_that_differ_widely():
     assert found.p < 0.001
 
 
+@pytest.mark.slow
 def test_a_grammar_against_itself_changes_nothing(bundled, grammar):
     copy = parse_grammar(grammar.text + "# a copy")
     summary = summarise(cross_validate(bundled[:3], grammar=copy, against=grammar, learning=QUICK), "three")

@@ -18,13 +18,14 @@ def test_every_reader_is_given_all_the_chords(shape, tmp_path):
         assert [chord.root for chord in found.chords] == roots, name
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("shape", inputs.SHAPES)
 @pytest.mark.parametrize(("power", "ratio"), [(1, 10), (2, 100)])
 def test_growth_is_for_one_tune_and_never_times_an_input_twice(shape, power, ratio, monkeypatch):
     seen = []
     monkeypatch.setattr(scaling.time, "process_time", lambda: sum(len(chart.chords) ** power for chart in seen))
     parts = scaling.Parts(lambda chart: chart, {"work": seen.append})
-    assert scaling.growth(parts, shape, 32) == {"work": (ratio, ratio)}
+    assert scaling.growth(parts, shape, 32, runs=2) == {"work": (ratio, ratio)}
     assert len({chart.chords for chart in seen}) == len(seen)
 
 

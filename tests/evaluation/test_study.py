@@ -1,3 +1,4 @@
+import pytest
 from click.testing import CliRunner
 from support import tune
 
@@ -18,6 +19,7 @@ def test_only_the_shared_chords_are_scored(grammar):
         assert tallies == ((points,) * 3,) * 2
 
 
+@pytest.mark.slow
 def test_the_study_prints_its_tables_and_plots(bundled, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(study, "SPLITS", range(1))

@@ -85,6 +85,7 @@ def test_a_new_edit_trains_only_itself_and_scores_as_from_cold(run, trained, gra
     assert run(grammar=WIDER, against=grammar, cache=False, jobs=1) == (warm, 2 * FOLDS)
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize(
     "settings",
     [
@@ -99,6 +100,7 @@ def test_other_settings_train_again(settings, run):
     assert run(**settings)[1] == FOLDS
 
 
+@pytest.mark.slow
 def test_other_tunes_train_again(run, tunes, bundled):
     def with_first(tune):
         return run([tune, *tunes[1:]])[1]
@@ -123,6 +125,7 @@ def test_the_key_follows_the_gold_and_the_training_tunes(grammar, bundled):
     assert kept.load(model, others) is kept.load(model, gold[::-1]) is None
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("name", ["crf/training.py", "models/keys.npz", "grammar/jazz.ccg", "evaluation/training.py"])
 def test_other_code_trains_again(name, run, monkeypatch):
     def emptied(path, mode):
@@ -133,6 +136,7 @@ def test_other_code_trains_again(name, run, monkeypatch):
     assert run()[1] == FOLDS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "value"), [("jazzhmm.models.crf.training.L2", 1.0), ("numpy.__version__", "9")])
 def test_another_constant_or_numpy_trains_again(name, value, run, monkeypatch):
     run()
@@ -156,6 +160,7 @@ def test_with_nowhere_to_write_it_still_works(run, folder):
     assert run() == run() == run(cache=False)
 
 
+@pytest.mark.slow
 def test_runs_at_once_agree(run, folder):
     with ThreadPoolExecutor(3) as executor:
         first, *others = (report for report, _ in executor.map(lambda _: run(), range(3)))
@@ -208,6 +213,7 @@ def test_an_error_in_a_fold_reaches_the_caller(run, monkeypatch):
         run(jobs=0)
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_guard_and_best_needs_no_torch(tmp_path):
     (script := tmp_path / "script.py").write_text(
         "import sys, jazzhmm\n"

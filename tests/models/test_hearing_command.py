@@ -21,6 +21,7 @@ def train(tmp_path, monkeypatch):
     return lambda output: CliRunner().invoke(command.main, [str(output), *arguments], catch_exceptions=False)
 
 
+@pytest.mark.slow
 def test_it_writes_weights_that_have_moved_from_their_start(train, tmp_path):
     train(tmp_path / "weights.npz")
     with np.load(tmp_path / "weights.npz") as arrays:

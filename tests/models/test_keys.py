@@ -99,6 +99,7 @@ def test_sections_are_evidence(model):
     assert as_chart(jazzhmm.render(jazzhmm.analyse(marked), "json")).sections == (4,)
 
 
+@pytest.mark.slow
 def test_a_tune_with_key_areas_teaches_a_model_that_saves_and_loads(bundled, corpus, monkeypatch, tmp_path):
     monkeypatch.setattr(training, "load_corpus", lambda name: corpus[::40])
     odd = read_corpus("title: Odd\nkey: C\n| [C] Cmaj7 | [F] Gm7 C7 | Fmaj7 | [C] Dm7 G7 | C |")

@@ -128,6 +128,7 @@ def test_a_stock_makes_each_instance_once_and_tells_tunes_apart_by_their_section
     assert first is not other
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("lever", LEVERS)
 def test_each_lever_can_be_left_out(tunes, grammar, lever):
     full, less = (learn(tunes[:2], grammar, KEYS, Learning(epochs=2, without=w)) for w in ((), (lever,)))

@@ -97,6 +97,7 @@ def check(grammar, lattice):
     return len(every)
 
 
+@pytest.mark.slow
 def test_random_lattices(grammar, bundled):
     counts = [check(grammar, random_lattice(grammar, bundled, seed)) for seed in range(200)]
     assert 0 in counts

@@ -143,6 +143,7 @@ def test_a_grid_of_millions_of_beats_is_set_aside():
     assert not len(read_performance(raw(fastest + ON + b"\xff\xff\xff\x7f\x80\x3c\x40", division=1)).grid)
 
 
+@pytest.mark.slow
 def test_a_damaged_file_gives_only_a_chart_or_our_error():
     rng, whole = random.Random(0), midi([tempo(0, 140), signature(0, 4), pedal(1, 127), pedal(3, 0)], band(A))
     kinds = set()

@@ -181,6 +181,7 @@ def test_what_cannot_be_analysed(given, message):
         jazzhmm.analyse(given)
 
 
+@pytest.mark.slow
 def test_music21_is_not_imported_unasked():
     code = (
         "import sys, jazzhmm; jazzhmm.annotate_score;"

@@ -139,6 +139,7 @@ def damaged(chance, word):
     return "Xyz" if any(in_letters(wrong, system) for system in SYSTEMS) else wrong
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("batch", range(4))
 def test_a_damaged_word_gives_the_same_chart_or_is_pointed_at(batch):
     tolerated = 0

@@ -88,6 +88,7 @@ def test_an_analysis_opens_as_its_chart_and_has_lost_no_field():
     assert fields(stored("analyses.json")) <= fields([jazzhmm.analyse(chart, top=2).to_dict() for chart in charts])
 
 
+@pytest.mark.slow
 def test_an_evaluation_is_still_reported_and_has_lost_no_field(monkeypatch):
     summary = stored("evaluation.json")
     for report in (as_text(summary), as_html(summary)):

@@ -50,6 +50,7 @@ def test_a_no_chord_has_no_figure():
     assert jazzhmm.music21_numerals(jazzhmm.analyse("G7 | N.C. | C"))[1] is None
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("key", KEYS, ids=str)
 def test_every_quality_in_every_key(key):
     """Each quality meets each degree of each mode once, as the tonic goes round."""

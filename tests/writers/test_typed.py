@@ -229,6 +229,7 @@ def test_random_charts(make):
         assert back(chart).sections == chart.sections, seed
 
 
+@pytest.mark.slow
 def test_the_bundled_corpus(bundled):
     for tune in bundled:
         found = back(tune.chart)
