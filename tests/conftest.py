@@ -16,9 +16,10 @@ settings.load_profile("quick")
 
 
 def pytest_collection_finish():
-    """Each full pass of the garbage collector would search every imported library and test, which takes a second."""
+    """A full pass of the garbage collector would take a second to search every library and test. It runs less, too."""
     gc.collect()
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
