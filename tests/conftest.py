@@ -16,7 +16,7 @@ settings.load_profile("quick")
 
 
 def pytest_collection_finish():
-    """A full pass of the garbage collector would take a second to search every library and test. It runs less, too."""
+    """Makes the garbage collector run seldom, and skip what is imported by now, which takes a second to search."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(50_000)

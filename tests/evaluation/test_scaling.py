@@ -25,7 +25,7 @@ def test_growth_is_for_one_tune_and_never_times_an_input_twice(shape, power, rat
     seen = []
     monkeypatch.setattr(scaling.time, "process_time", lambda: sum(len(chart.chords) ** power for chart in seen))
     parts = scaling.Parts(lambda chart: chart, {"work": seen.append})
-    assert scaling.growth(parts, shape, 32, runs=2) == {"work": (ratio, ratio)}
+    assert scaling.growth(parts, shape, 32) == {"work": (ratio, ratio)}
     assert len({chart.chords for chart in seen}) == len(seen)
 
 
